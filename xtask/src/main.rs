@@ -11,6 +11,8 @@ mod lint;
 mod process;
 mod random_rules;
 mod reports;
+mod test;
+mod tools;
 mod web;
 
 use clap::Parser;
@@ -28,6 +30,8 @@ enum Task {
     Lint,
     /// Write cucumber_report.html and coverage/index.html
     Reports(reports::Args),
+    /// Run the specifications and the tests on each platform, and print a table of results
+    Test(test::Args),
     /// Build the JavaScript package, and the page in web/dist
     Web(web::Args),
 }
@@ -39,6 +43,7 @@ fn main() -> anyhow::Result<()> {
         Task::GollyRules(args) => random_rules::check(&args),
         Task::Lint => lint::run(),
         Task::Reports(args) => reports::write(&args),
+        Task::Test(args) => test::run(&args),
         Task::Web(args) => web::run(&args),
     }
 }

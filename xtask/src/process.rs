@@ -4,7 +4,7 @@ use std::env;
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -33,9 +33,13 @@ pub fn cargo(arguments: &str) -> Command {
     command
 }
 
+pub fn spawn(command: &mut Command) -> Result<Child> {
+    command.spawn().with_context(|| cannot_start(command))
+}
+
 /// Runs a command with its output shown.
 pub fn run(command: &mut Command) -> Result<()> {
-    let status = command.status().with_context(|| cannot_start(command))?;
+    let status = spawn(command)?.wait()?;
     ensure!(status.success(), "`{}` failed ({status})", describe(command));
     Ok(())
 }
@@ -65,7 +69,7 @@ pub fn measure(command: &mut Command, limit: Duration) -> Result<Option<Finished
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
 
     let start = Instant::now();
-    let mut child = command.spawn().with_context(|| cannot_start(command))?;
+    let mut child = spawn(command)?;
     let (finished, watch) = mpsc::channel::<()>();
     let id = child.id().to_string();
     let watchdog = thread::spawn(move || {
@@ -109,7 +113,7 @@ fn cannot_start(command: &Command) -> String {
     format!("cannot start {program}; docs/development.md says how to install it")
 }
 
-fn describe(command: &Command) -> String {
+pub fn describe(command: &Command) -> String {
     let words = [command.get_program()].into_iter().chain(command.get_args());
     words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
 }

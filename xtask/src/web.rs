@@ -1,12 +1,13 @@
 //! Builds the JavaScript package, and the page that runs on it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::process::{self, cargo, root};
+use crate::tools;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -32,7 +33,7 @@ pub fn folder() -> PathBuf {
 }
 
 pub fn build() -> Result<()> {
-    ensure_target()?;
+    tools::require_target(TARGET)?;
     install_packages()?;
     let mut compile = cargo(&format!("build --package lidka-wasm --profile web --target {TARGET}"));
     // These would displace the flags in .cargo/config.toml.
@@ -44,16 +45,6 @@ pub fn build() -> Result<()> {
     let package = root().join("crates/lidka-wasm/pkg");
     process::run(cargo("run --package xtask-bindgen --").args([module, package]))?;
     process::run(&mut npm("run build"))
-}
-
-fn ensure_target() -> Result<()> {
-    let mut ask = Command::new("rustc");
-    let libraries = process::output(ask.args(["--print", "target-libdir", "--target", TARGET]))?;
-    ensure!(
-        Path::new(libraries.trim()).is_dir(),
-        "Rust's WebAssembly target is missing. Add it with:\n\n    rustup target add {TARGET}"
-    );
-    Ok(())
 }
 
 /// Installs the lock file's packages, unless they are there already.
