@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use lidka::picture::{self, Animation, Picture, PictureOptions, whole_region};
+use lidka::picture::{self, Film, Picture, PictureOptions};
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -65,25 +65,11 @@ impl Pattern {
         milliseconds_a_frame: f64,
         look: Option<Ts<Look>>,
     ) -> Result<Vec<u8>> {
-        let (step, mut universe) = (step.parse()?, lidka::Universe::new(&self.inner)?);
-        let mut each_later_frame = |visit: &mut dyn FnMut(lidka::Pattern) -> Result<()>| {
-            universe.replace(&self.inner)?;
-            (1..frames).try_for_each(|_| {
-                universe.advance(step.clone())?;
-                visit(universe.pattern())
-            })
-        };
-        let mut region = whole_region(&self.inner);
-        each_later_frame(&mut |frame| {
-            if !frame.is_empty() {
-                region = region.union(&whole_region(&frame));
-            }
-            Ok(())
+        let film = Film { frames, step: step.parse()?, delay: duration(milliseconds_a_frame)? };
+        let (mut universe, mut file) = (lidka::Universe::new(&self.inner)?, Vec::new());
+        film.write(&mut universe, &picture_options(look)?, &mut file, |universe, generation| {
+            Ok::<_, JsError>(universe.advance(generation - universe.generation())?)
         })?;
-        let options = PictureOptions { region: Some(region), ..picture_options(look)? };
-        let first = Picture::new(&self.inner, &options)?;
-        let mut animation = Animation::new(Vec::new(), &first, duration(milliseconds_a_frame)?)?;
-        each_later_frame(&mut |frame| Ok(animation.add(&Picture::new(&frame, &options)?)?))?;
-        Ok(animation.finish()?)
+        Ok(file)
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use clap::error::ErrorKind;
 use clap::value_parser;
-use lidka::picture::{Animation, Picture, PictureOptions, Theme, whole_region};
+use lidka::picture::{Film, Picture, PictureOptions, Theme};
 use lidka::{
     BigInt, BigUint, Pattern, Rect, Universe, check_writable, parse_count, write_atomically,
 };
@@ -17,10 +17,6 @@ use crate::args::{EngineArgs, PatternArgs, theme_parser};
 use crate::progress::Progress;
 use crate::signals::Signals;
 use crate::{console, failure};
-
-const DEFAULT_FRAMES: u32 = 60;
-const MOST_FRAMES: i64 = 100_000;
-const DEFAULT_DELAY_MILLISECONDS: u32 = 80;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,7 +66,7 @@ pub struct Render {
 #[command(next_help_heading = "Animation")]
 struct FilmArgs {
     /// The frames in a GIF [default: 60]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Film::MAX_FRAMES)))]
     frames: Option<u32>,
     /// The generations from one frame to the next [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_step)]
@@ -112,17 +108,20 @@ impl Render {
                 .run_to(universe, &target, &signals)?;
             pattern = universe.pattern();
         }
-        let film = universe.as_mut().filter(|_| kind == Kind::Gif);
-        let mut film = film.map(|universe| Film { universe, args: &self.film, signals: &signals });
-        if let (Some(film), None) = (&mut film, &options.region) {
-            options.region = Some(film.extent(&pattern)?);
+        let film = self.film.film();
+        let (first, mut filmed) = (pattern.generation(), universe.filter(|_| kind == Kind::Gif));
+        let last = first + film.length();
+        if let (Some(universe), None) = (&mut filmed, &options.region) {
+            options.region = Some(film.extent(universe, watched(first, &last, &signals))?);
         }
         let picture = Picture::new(&pattern, &options)?;
 
         // A signal must now wait for the unfinished file to be removed.
         signals.defer();
-        let write = |output: &mut dyn Write| match &mut film {
-            Some(film) => film.write(output, &picture, &options),
+        let write = |output: &mut dyn Write| match &mut filmed {
+            Some(universe) => {
+                film.write(universe, &options, output, watched(first, &last, &signals))
+            }
             None if kind == Kind::Svg => Ok(picture.write_svg(output)?),
             None => Ok(picture.write_png(output)?),
         };
@@ -157,53 +156,28 @@ impl Render {
     }
 }
 
-/// The frames of a GIF, with the universe at the first.
-struct Film<'a> {
-    universe: &'a mut Universe,
-    args: &'a FilmArgs,
-    signals: &'a Signals,
+impl FilmArgs {
+    fn film(&self) -> Film {
+        let usual = Film::default();
+        Film {
+            frames: self.frames.unwrap_or(usual.frames),
+            step: self.step.clone().unwrap_or(usual.step),
+            delay: self.delay.map_or(usual.delay, |delay| Duration::from_millis(delay.into())),
+        }
+    }
 }
 
-impl Film<'_> {
-    /// The region that holds every frame. Running the film twice keeps memory flat, however long it is.
-    fn extent(&mut self, first: &Pattern) -> Result<Rect> {
-        let mut extent = whole_region(first);
-        self.each_later_frame(|frame| {
-            if !frame.is_empty() {
-                extent = extent.union(&whole_region(frame));
-            }
-            Ok(())
-        })?;
-        self.universe.replace(first)?;
-        Ok(extent)
-    }
-
-    fn write(
-        &mut self,
-        output: &mut dyn Write,
-        first: &Picture,
-        options: &PictureOptions,
-    ) -> Result<()> {
-        let delay = self.args.delay.unwrap_or(DEFAULT_DELAY_MILLISECONDS);
-        let mut animation = Animation::new(output, first, Duration::from_millis(delay.into()))?;
-        self.each_later_frame(|frame| Ok(animation.add(&Picture::new(frame, options)?)?))?;
-        animation.finish()?;
-        Ok(())
-    }
-
-    fn each_later_frame(&mut self, mut visit: impl FnMut(&Pattern) -> Result<()>) -> Result<()> {
-        let step = self.args.step.clone().unwrap_or(BigUint::ONE);
-        let first = self.universe.generation().clone();
-        let last = &first + &step * (self.args.frames.unwrap_or(DEFAULT_FRAMES) - 1);
-        let mut progress = Progress::new(first, &last);
-        while *self.universe.generation() < last {
-            progress.show(self.universe.generation());
-            self.signals.check()?;
-            let next = self.universe.generation() + &step;
-            progress.run_to(self.universe, &next, self.signals)?;
-            visit(&self.universe.pattern())?;
-        }
-        Ok(())
+/// Runs from frame to frame under one progress bar, unless a signal comes first.
+fn watched<'a>(
+    first: &BigUint,
+    last: &'a BigUint,
+    signals: &'a Signals,
+) -> impl FnMut(&mut Universe, &BigUint) -> Result<()> + use<'a> {
+    let mut progress = Progress::new(first.clone(), last);
+    move |universe, next| {
+        progress.show(universe.generation());
+        signals.check()?;
+        progress.run_to(universe, next, signals)
     }
 }
 

@@ -14,6 +14,7 @@
 
 mod animation;
 mod chart;
+mod film;
 mod framing;
 mod palette;
 mod raster;
@@ -28,6 +29,7 @@ use num_bigint::BigUint;
 
 pub use self::animation::Animation;
 pub use self::chart::{abbreviate, write_chart};
+pub use self::film::Film;
 pub use self::framing::{MAX_PIXELS, MAX_SIDE, PictureOptions, whole_region};
 pub use self::palette::{Palette, Rgb, Theme, mix};
 pub use self::raster::{Pixel, Raster};
