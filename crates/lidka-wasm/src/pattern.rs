@@ -88,13 +88,7 @@ impl Pattern {
     /// Reads a built-in name such as `acorn`, an apgcode, `random:640x480`, or the first pattern in
     /// any text, a forum post included.
     pub fn parse(text: &str, reading: Option<Ts<Reading>>) -> Result<Pattern> {
-        let options = read_options(reading)?;
-        // A line that is no name may still hold a pattern. If not, the first refusal says more.
-        let loaded = options.resolve_name(text.trim()).or_else(|refusal| {
-            let is_name = matches!(refusal.cause(), lidka::ReadCause::NotFound { .. });
-            if is_name { options.read(text.as_bytes()).or(Err(refusal)) } else { Err(refusal) }
-        });
-        Ok(loaded?.into())
+        Ok(read_options(reading)?.resolve_text(text)?.into())
     }
 
     /// Reads the contents of a file of any format, plain or gzipped.

@@ -37,8 +37,8 @@ mod rule;
 mod universe;
 
 pub use analysis::{
-    Census, CensusError, Growth, Identity, Limits, LongLived, Periodic, Search, Settling,
-    SoupCensus, Source, Tally, common_name,
+    Census, CensusError, Checkpoints, Growth, Identity, Limits, LongLived, Periodic, Search,
+    Settling, SoupCensus, Source, Tally, common_name,
 };
 pub use board::{Board, BoardError, Edges};
 pub use cell::Cell;
@@ -52,7 +52,8 @@ pub use format::{
 pub use kernel::CpuLevel;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{
-    Notes, OverMemoryCap, Pattern, PatternError, Rect, SoupError, Symmetry, Transform,
+    ArrayError, Lines, Notes, OverMemoryCap, Pattern, PatternError, Rect, SoupError, Symmetry,
+    Transform,
 };
 pub use population::{PopulationLog, SamplingError};
 pub use rule::{Axis, Grid, Rule, RuleError, RuleLibrary, Topology};

@@ -19,7 +19,7 @@ mod separate;
 #[cfg(test)]
 mod tests;
 
-pub use self::census::{Census, CensusError, LongLived, Search, SoupCensus, Tally};
+pub use self::census::{Census, CensusError, Checkpoints, LongLived, Search, SoupCensus, Tally};
 pub use self::identify::Limits;
 pub use self::identity::{Growth, Identity, Periodic, Settling, Source};
 pub use self::names::common_name;

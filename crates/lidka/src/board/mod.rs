@@ -11,6 +11,7 @@ mod text;
 use std::fmt;
 use std::ops::Index;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use num_bigint::BigInt;
 
@@ -49,7 +50,8 @@ pub struct Board {
 }
 
 /// What lies past the edges of a [`Board`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Edges {
     /// Nothing: a cell on an edge has fewer neighbours.
     #[default]
@@ -165,6 +167,23 @@ impl Board {
         Ok(board)
     }
 
+    /// The board of which a pattern is the [`Board::to_pattern`].
+    ///
+    /// # Errors
+    /// Unless the pattern is of Conway's Life, on a finite plane or torus of a board's size.
+    pub fn from_grid(pattern: &Pattern) -> Result<Self, BoardError> {
+        let grid = pattern.rule().grid();
+        let [width, height] = [grid.width(), grid.height()].map(|side| side.unwrap_or(0));
+        let edges = if grid == Grid::torus(width, height) { Edges::Wrapped } else { Edges::Dead };
+        let mut board = Self::new(width as usize, height as usize)?.with_edges(edges);
+        if *pattern.rule() != board.rule() {
+            return Err(BoardError::NotLife(pattern.rule().clone()));
+        }
+        board.cells.copy_from(pattern.clone().checked()?.tree());
+        board.generation = pattern.generation().try_into().unwrap_or(u64::MAX);
+        Ok(board)
+    }
+
     /// The same board with other edges.
     #[must_use]
     pub fn with_edges(self, edges: Edges) -> Self {
@@ -243,7 +262,17 @@ impl Board {
     /// # Panics
     /// As a `Vec` does, if the system has no more memory to give.
     pub fn advance(&mut self, generations: u64) {
-        self.try_advance(generations).expect("the system has the memory for a board");
+        let run = self.run(|universe| universe.advance(generations));
+        run.expect("the system has the memory for a board");
+    }
+
+    /// Works toward a generation for about `slice`, and says whether it is there. See
+    /// [`Universe::run_toward`].
+    ///
+    /// # Errors
+    /// If the system has no more memory to give.
+    pub fn run_toward(&mut self, generation: u64, slice: Duration) -> Result<bool, RunError> {
+        self.run(|universe| universe.run_toward(&generation.into(), slice))
     }
 
     /// The board one generation later. This one stays as it is.
@@ -260,7 +289,10 @@ impl Board {
         Pattern::from_tree(self.cells.to_tree(), self.rule()).with_generation(self.generation)
     }
 
-    fn try_advance(&mut self, generations: u64) -> Result<(), RunError> {
+    fn run<T>(
+        &mut self,
+        work: impl FnOnce(&mut Universe) -> Result<T, RunError>,
+    ) -> Result<T, RunError> {
         let mut universe = match self.universe().take() {
             Some(universe) => universe,
             None => {
@@ -273,11 +305,11 @@ impl Board {
                 Universe::with_options(&self.to_pattern(), &options)?
             }
         };
-        universe.advance(generations)?;
+        let outcome = work(&mut universe)?;
         self.cells.copy_from(universe.pattern().tree());
-        self.generation = self.generation.saturating_add(generations);
+        self.generation = universe.generation().try_into().unwrap_or(u64::MAX);
         *self.universe() = Some(universe);
-        Ok(())
+        Ok(outcome)
     }
 
     fn universe(&mut self) -> &mut Option<Universe> {

@@ -93,3 +93,15 @@ fn a_faulty_picture_is_refused_with_its_cause() {
     assert_eq!("OO\nO".parse::<Board>(), Err(BoardError::UnevenRow { y: 1, cells: 1, width: 2 }));
     assert_eq!("".parse::<Board>(), Err(BoardError::BadSize(0, 0)));
 }
+
+#[test]
+fn a_board_comes_back_whole_from_its_pattern() {
+    for edges in [Edges::Dead, Edges::Wrapped] {
+        let mut board = Board::random(70, 9, 1).unwrap().with_edges(edges);
+        while !board.run_toward(5, Duration::ZERO).unwrap() {}
+        let copy = Board::from_grid(&board.to_pattern()).unwrap();
+        assert_eq!((copy.generation(), copy), (5, board));
+    }
+    let klein_bottle = Pattern::empty("B3/S23:K9*,9".parse().unwrap());
+    assert!(matches!(Board::from_grid(&klein_bottle), Err(BoardError::NotLife(_))));
+}

@@ -141,7 +141,7 @@ impl ReadOptions {
             None => document.tree,
         };
         if tree.level() > Quadtree::MAX_LEVEL {
-            let reach = Quadtree::MAX_LEVEL - 1;
+            let reach = Pattern::MAX_COORDINATE_LOG2;
             return Err(ReadError::invalid(format!(
                 "cells lie past the limit of 2^{reach} from the origin"
             )));

@@ -57,6 +57,18 @@ impl ReadOptions {
         }
     }
 
+    /// Anything that [`ReadOptions::resolve_name`] takes, or else the first pattern in a text.
+    ///
+    /// # Errors
+    /// As for [`ReadOptions::resolve_name`].
+    pub fn resolve_text(&self, text: &str) -> Result<Loaded, ReadError> {
+        // A line that is no name may still hold a pattern. If not, the first refusal says more.
+        self.resolve_name(text.trim()).or_else(|refusal| match refusal.cause() {
+            ReadCause::NotFound { .. } => self.read(text.as_bytes()).or(Err(refusal)),
+            _ => Err(refusal),
+        })
+    }
+
     fn census_soup(&self, id: &str) -> Result<Loaded, ReadError> {
         if id.is_empty() {
             return Err(ReadError::invalid("a soup's id is missing: write it like soup:lidka_0"));

@@ -4,6 +4,7 @@
 //! an edit costs the depth of the tree, and a regular pattern of any size takes little memory.
 
 pub(crate) mod allowance;
+mod array;
 pub(crate) mod block;
 pub(crate) mod builder;
 mod measure;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 
 pub use self::allowance::OverMemoryCap;
+pub use self::array::{ArrayError, Lines};
 use self::quadtree::Quadtree;
 pub use self::random::SoupError;
 pub use self::rect::Rect;
@@ -96,6 +98,9 @@ fn describe(grid: &Grid) -> String {
 }
 
 impl Pattern {
+    /// No pattern is read, run or saved with cells further from the origin than 2 to this power.
+    pub const MAX_COORDINATE_LOG2: u32 = Quadtree::MAX_LEVEL - 1;
+
     /// A pattern with no live cells.
     pub fn empty(rule: Rule) -> Self {
         Self::from_tree(Quadtree::default(), rule)
@@ -199,15 +204,21 @@ impl Pattern {
 
     /// For live cells on a bounded grid: their box, and the grid with any infinite side cut to that box.
     fn bounds_and_grid(&self) -> Option<(Rect, Rect)> {
-        let grid = Some(self.rule.grid()).filter(|grid| grid.is_bounded())?;
-        let bounds = self.bounds()?;
+        let bounds = self.rule.grid().is_bounded().then(|| self.bounds())??;
+        let grid = self.grid_around(&bounds);
+        Some((bounds, grid))
+    }
+
+    /// The grid, with any infinite side cut to `bounds`.
+    fn grid_around(&self, bounds: &Rect) -> Rect {
+        let grid = self.rule.grid();
         let (left, right) = grid.columns().map_or((bounds.x.clone(), bounds.right()), |side| {
             (side.start.into(), side.end.into())
         });
         let (top, bottom) = grid.rows().map_or((bounds.y.clone(), bounds.bottom()), |side| {
             (side.start.into(), side.end.into())
         });
-        Some((bounds, Rect::between(left, top, right, bottom)))
+        Rect::between(left, top, right, bottom)
     }
 
     /// Whether every cell is in state 0.

@@ -9,7 +9,8 @@ use super::quadtree::{Quadtree, from_corner, half_side, level_to_hold, quadrant_
 use super::square::Square;
 
 /// One of the eight symmetries of a square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Transform {
     /// No change.
     Identity,

@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use lidka::{CensusError, Rule, RuleLibrary, Search, Symmetry, common_name, with_commas};
+use lidka::{
+    CensusError, Checkpoints, Rule, RuleLibrary, Search, Symmetry, common_name, with_commas,
+};
 
 use crate::args::{EngineArgs, parse_u64, symmetry_parser};
 use crate::console;
@@ -24,9 +26,6 @@ Examples:
   lidka census --root mine_ --soups 1e6 --first 5e6 --rule HighLife -o part5.json";
 const TEMPLATE: &str =
     "{spinner} {elapsed_precise} {bar:20} {percent:>3}% {human_pos} soups, {msg}, {eta} left";
-/// Saves start close together, so that even a short search survives a kill, and then spread out.
-const FIRST_SAVE: Duration = Duration::from_millis(100);
-const LONGEST_BETWEEN_SAVES: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -118,7 +117,7 @@ impl Census {
 
     fn search(&self, search: &mut Search, rule: &Rule, signals: &Signals) -> Result<()> {
         let (started, at_start) = (Instant::now(), search.remaining());
-        let (mut next_save, mut bar) = (FIRST_SAVE, None);
+        let (mut checkpoints, mut bar) = (Checkpoints::start(), None);
         loop {
             let outcome = search.run_for(SLICE);
             let (elapsed, done) = (started.elapsed(), at_start - search.remaining());
@@ -151,10 +150,7 @@ impl Census {
                 bar.set_message(rate);
                 bar.set_position(position);
             }
-            if elapsed >= next_save {
-                self.save(search)?;
-                next_save = started.elapsed() + elapsed.min(LONGEST_BETWEEN_SAVES);
-            }
+            checkpoints.save_if_due(|| self.save(search))?;
         }
     }
 

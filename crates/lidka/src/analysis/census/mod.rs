@@ -5,6 +5,7 @@
 //! any order, and merged.
 
 mod bestiary;
+mod checkpoints;
 mod file;
 mod ranges;
 mod search;
@@ -20,6 +21,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::checkpoints::Checkpoints;
 use self::ranges::Ranges;
 pub use self::search::{Search, SoupCensus};
 use crate::count::with_commas;
@@ -30,6 +32,9 @@ use crate::rule::{Family, Rule};
 /// How many sample soups are kept for each object, and how many of the longest-lived.
 const SAMPLES: usize = 5;
 const LONGEST_LIVED: usize = 10;
+/// A rule is explosive once this many soups are unsettled, if they are at least one in so many.
+const EXPLOSIVE_COUNT: u64 = 3;
+const EXPLOSIVE_ONE_IN: u64 = 20;
 
 /// The objects that some soups leave. A [`Search`] fills it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -257,6 +262,20 @@ impl Census {
         self.growing.extend_from_slice(&other.growing);
         self.unsettled.extend_from_slice(&other.unsettled);
         self.tidy();
+        Ok(())
+    }
+
+    /// Confirms that the rule is worth searching further. A [`Search`] does so as it goes; whatever
+    /// merges the work of many should do so on their sum.
+    ///
+    /// # Errors
+    /// If too many of the soups did not settle.
+    pub fn check_not_explosive(&self) -> Result<(), CensusError> {
+        let (unsettled, soups) = (self.unsettled.len() as u64, self.soups());
+        if unsettled >= EXPLOSIVE_COUNT && unsettled * EXPLOSIVE_ONE_IN >= soups {
+            let (rule, example) = (self.rule.clone(), self.unsettled[0].clone());
+            return Err(CensusError::Explosive { rule, unsettled, soups, example });
+        }
         Ok(())
     }
 

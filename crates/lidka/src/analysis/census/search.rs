@@ -17,9 +17,6 @@ use crate::engine::workers::Workers;
 use crate::engine::{Options, RunError};
 use crate::kernel::Kernel;
 
-/// A rule is explosive once this many soups are unsettled, if they are at least one in so many.
-const EXPLOSIVE_COUNT: u64 = 3;
-const EXPLOSIVE_ONE_IN: u64 = 20;
 /// An object is a find if this many soups went by without it.
 const SOUPS_BEFORE_FINDS: u64 = 1000;
 /// An exact lifespan costs as much as hundreds of soups, so contenders wait until there are this
@@ -148,11 +145,7 @@ impl Search {
         self.missing.pop();
         self.missing.extend(Some(reached..range.end).filter(|rest| !rest.is_empty()));
 
-        let (unsettled, soups) = (self.census.unsettled.len() as u64, self.census.soups());
-        if unsettled >= EXPLOSIVE_COUNT && unsettled * EXPLOSIVE_ONE_IN >= soups {
-            let (rule, example) = (self.census.rule.clone(), self.census.unsettled[0].clone());
-            return Err(CensusError::Explosive { rule, unsettled, soups, example });
-        }
+        self.census.check_not_explosive()?;
         if self.contenders.len() > MOST_CONTENDERS {
             self.rank_contenders()?;
         }
