@@ -43,7 +43,7 @@ pub use analysis::{
 pub use board::{Board, BoardError, Edges};
 pub use cell::Cell;
 pub use count::{CountError, parse_count, with_commas};
-pub use engine::{EngineKind, MAX_GENERATION_LOG2, Options, RunError};
+pub use engine::{EngineKind, MAX_GENERATION_LOG2, Options, RunError, gpu};
 pub use fate::{Fate, Law, Neighbour};
 pub use format::{
     BuiltIn, Format, Loaded, ReadCause, ReadError, ReadOptions, WriteError, check_writable,

@@ -11,7 +11,8 @@ use crate::rule::Rule;
 
 /// A running pattern. It keeps its engines and their caches warm from one call to the next.
 ///
-/// After an error it still holds the last whole generation that it reached.
+/// After an error it still holds the last whole generation that it reached. When a graphics card
+/// fails, that is the last one that came back from the card, so the generation may go down.
 ///
 /// ```
 /// use lidka::{Pattern, Universe};
@@ -52,7 +53,8 @@ impl Universe {
     /// Runs some more generations.
     ///
     /// # Errors
-    /// If the pattern outgrows the memory cap, or the generation would pass the limit.
+    /// If the pattern outgrows the memory cap, the generation would pass the limit, or a graphics
+    /// card that was asked for fails.
     pub fn advance(&mut self, generations: impl Into<BigUint>) -> Result<(), RunError> {
         let target = self.generation() + generations.into();
         while !self.run_toward(&target, Duration::from_secs(1))? {}
@@ -115,6 +117,11 @@ impl Universe {
     /// The engine that is running the pattern now.
     pub fn engine(&self) -> EngineKind {
         self.chooser.engine()
+    }
+
+    /// The name of the graphics card that is running the pattern now, if one is.
+    pub fn gpu_name(&self) -> Option<&str> {
+        self.chooser.runner.device_name()
     }
 }
 

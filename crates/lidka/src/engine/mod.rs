@@ -4,6 +4,7 @@ mod buffer;
 mod bytes;
 pub(crate) mod chooser;
 mod dense;
+pub mod gpu;
 mod hash;
 mod options;
 #[cfg(test)]
@@ -37,6 +38,11 @@ pub(crate) trait Engine: Send {
 
     fn bounds(&mut self) -> Option<Rect> {
         self.cells().bounds()
+    }
+
+    /// The graphics card that holds the cells, if one does.
+    fn device_name(&self) -> Option<&str> {
+        None
     }
 }
 
@@ -73,6 +79,9 @@ pub enum RunError {
     /// The pattern reaches too far from the origin.
     #[error("the pattern is beyond the limit of 2^{} cells across", Quadtree::MAX_LEVEL)]
     TooLarge,
+    /// There is no graphics card, or it has too little memory, or it has failed.
+    #[error("the gpu engine stopped: {0}")]
+    Gpu(String),
     /// The processor lacks the instructions that were asked for.
     #[error("this processor does not have {0}")]
     MissingCpuLevel(crate::kernel::CpuLevel),

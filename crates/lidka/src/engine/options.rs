@@ -47,6 +47,9 @@ pub enum EngineKind {
     Hash,
     /// StreamLife: HashLife for patterns that send streams of gliders past each other.
     Stream,
+    /// Updates every cell on a graphics card: best for huge, busy planes and tori. A program gets
+    /// it from the `lidka-gpu` crate.
+    Gpu,
 }
 
 impl EngineKind {

@@ -6,6 +6,7 @@
 
 mod circuit;
 pub(crate) mod field;
+pub(crate) mod gates;
 pub(crate) mod leaf;
 mod logic;
 #[cfg(target_arch = "x86_64")]
@@ -63,7 +64,7 @@ impl Form {
     }
 
     #[inline(always)]
-    fn run<V: Vector>(&self, lines: Lines, job: impl LogicJob<V>) {
+    fn run<V: vector::Bits>(&self, lines: Lines, job: impl LogicJob<V>) {
         match self {
             Self::Life => job.run(Life),
             Self::Totalistic(rule) => job.run(&**rule),

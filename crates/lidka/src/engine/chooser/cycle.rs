@@ -6,10 +6,13 @@
 use num_bigint::BigUint;
 
 use super::runner::Runner;
+use crate::engine::EngineKind;
 use crate::pattern::Pattern;
 
 /// Generations between comparisons: enough to hide their cost, and a multiple of the common periods.
 const INTERVAL: u32 = 1920;
+/// A graphics card is that much faster, and its cells are further away.
+const GPU_INTERVAL: u32 = 64 * INTERVAL;
 
 #[derive(Default)]
 pub(super) struct CycleWatch {
@@ -24,12 +27,13 @@ impl CycleWatch {
     /// Takes any short cut that there is, and returns the generation to run to before calling again.
     pub fn next_stop(&mut self, runner: &mut Runner, target: &BigUint) -> BigUint {
         let left = target - runner.generation();
-        if left < BigUint::from(4 * INTERVAL) {
+        let interval = if runner.kind() == Some(EngineKind::Gpu) { GPU_INTERVAL } else { INTERVAL };
+        if left < BigUint::from(4 * interval) {
             return target.clone();
         }
         if self.period.is_none() && *runner.generation() >= self.next_check {
             self.period = self.compare(runner);
-            self.next_check = runner.generation() + INTERVAL;
+            self.next_check = runner.generation() + interval;
         }
         let Some(period) = &self.period else { return self.next_check.clone() };
         if left >= *period {

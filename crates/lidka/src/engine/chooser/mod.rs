@@ -3,6 +3,7 @@
 //! The leader runs for turns of growing length. Between turns a rival may carry the pattern on for a
 //! short trial, and takes over if it is clearly faster. The answer never depends on any of this.
 
+mod card;
 mod cycle;
 mod prospects;
 mod race;
@@ -31,8 +32,9 @@ pub(crate) struct Chooser {
     cycle: CycleWatch,
 }
 
+/// Zero if `to` is the earlier, as it is when a graphics card has failed.
 fn generations_between(from: &BigUint, to: &BigUint) -> f64 {
-    (to - from).to_f64().unwrap_or(f64::MAX)
+    (to - from.min(to)).to_f64().unwrap_or(f64::MAX)
 }
 
 impl Chooser {
@@ -105,6 +107,7 @@ impl Chooser {
             if matches!(error, RunError::Unsupported { .. }) {
                 self.race = Race::default();
             }
+            self.give_up_if_card(failed);
             self.failures.push((failed, error));
             self.lead_with(fallback.unwrap_or(failed))?;
         }
@@ -113,12 +116,14 @@ impl Chooser {
 
     fn begin_turn(&mut self, generations_left: f64) -> Result<(), RunError> {
         let Some(running) = self.runner.kind() else {
-            return self
-                .lead_with(prospects::favourite(self.runner.recent_pattern(), generations_left));
+            let favourite = prospects::favourite(self.runner.recent_pattern(), generations_left);
+            let is_for_the_card = favourite == EngineKind::Dense
+                && card::should_start(&self.runner, generations_left);
+            return self.lead_with(if is_for_the_card { EngineKind::Gpu } else { favourite });
         };
         match self.race.judge(running, &mut self.runner, generations_left) {
             Verdict::Lead(leader) => self.lead_with(leader),
-            Verdict::Trial(trial) if self.runner.switch_to(trial.rival).is_ok() => {
+            Verdict::Trial(trial) if self.switch_to(trial.rival).is_ok() => {
                 self.race.start_trial(&trial);
                 Ok(())
             }
@@ -128,9 +133,11 @@ impl Chooser {
 
     /// Gives a turn to `preferred`, or else to the first engine that can take the pattern.
     fn lead_with(&mut self, preferred: EngineKind) -> Result<(), RunError> {
-        for &kind in [preferred].iter().chain(prospects::candidates(self.runner.rule())) {
+        let understudy = (preferred == EngineKind::Gpu).then_some(&EngineKind::Dense);
+        let others = understudy.into_iter().chain(prospects::candidates(self.runner.rule()));
+        for &kind in [preferred].iter().chain(others) {
             if self.failures.iter().all(|(failed, _)| *failed != kind) {
-                match self.runner.switch_to(kind) {
+                match self.switch_to(kind) {
                     Ok(()) => {
                         self.race.start_turn(kind);
                         return Ok(());
@@ -142,7 +149,16 @@ impl Chooser {
         // That one engine was the wrong kind says less than why another stopped.
         let errors = self.failures.drain(..).map(|(_, error)| error);
         Err(errors
-            .min_by_key(|error| matches!(error, RunError::Unsupported { .. }))
+            .min_by_key(|error| matches!(error, RunError::Unsupported { .. } | RunError::Gpu(_)))
             .expect("an engine was tried"))
+    }
+
+    fn switch_to(&mut self, kind: EngineKind) -> Result<(), RunError> {
+        self.runner.switch_to(kind).inspect_err(|_| self.give_up_if_card(kind))
+    }
+
+    /// Another engine may do better once the pattern has changed, but a card would only fail again.
+    fn give_up_if_card(&mut self, failed: EngineKind) {
+        self.runner.gpu.take_if(|_| failed == EngineKind::Gpu);
     }
 }

@@ -20,7 +20,7 @@ const TABLE_RATE: f64 = 1e6;
 /// Shorter runs end before HashLife has anything to reuse.
 const FEWEST_GENERATIONS_TO_HASH: f64 = 256.0;
 
-/// The engines that can run a rule, StreamLife aside.
+/// The engines that can run a rule, StreamLife and the graphics card aside.
 pub(super) fn candidates(rule: &Rule) -> &'static [EngineKind] {
     match rule.family() {
         Family::LargerThanLife(_) => &[Dense],
@@ -62,7 +62,7 @@ pub(super) fn favourite(pattern: &Pattern, generations: f64) -> EngineKind {
     }
 }
 
-fn area(rule: &Rule) -> Option<f64> {
+pub(super) fn area(rule: &Rule) -> Option<f64> {
     Some(f64::from(rule.grid().width()?) * f64::from(rule.grid().height()?))
 }
 

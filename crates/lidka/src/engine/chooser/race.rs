@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::prospects;
 use super::runner::Runner;
-use crate::engine::EngineKind::{self, Dense, Hash, Stream, Tiles};
+use super::{card, prospects};
+use crate::engine::EngineKind::{self, Dense, Gpu, Hash, Stream, Tiles};
 use crate::pattern::Pattern;
 
 const FIRST_TURN: Duration = Duration::from_millis(2);
@@ -23,6 +23,8 @@ pub(super) struct Race {
     turn_length: Duration,
     /// Counts trials, so that rivals take turns.
     trials: usize,
+    /// The graphics card's generations a second, once it has run. They do not depend on the cells.
+    gpu_pace: Option<f64>,
 }
 
 /// A stretch of time on one engine.
@@ -49,7 +51,7 @@ pub(super) struct Trial {
 
 impl Default for Race {
     fn default() -> Self {
-        Self { turn: Turn::default(), turn_length: FIRST_TURN, trials: 0 }
+        Self { turn: Turn::default(), turn_length: FIRST_TURN, trials: 0, gpu_pace: None }
     }
 }
 
@@ -89,6 +91,9 @@ impl Race {
     ) -> Verdict {
         let average = self.turn.generations / self.turn.spent.as_secs_f64();
         let pace = runner.active_hash().map_or(average, |hash| hash.pace());
+        if running == Gpu {
+            self.gpu_pace = Some(pace);
+        }
         let lead = if runner.active_hash().is_some() { 1.0 } else { CLEAR_LEAD };
         if self.turn.to_beat.is_some_and(|(_, to_beat)| pace > lead * to_beat) {
             return Verdict::Lead(running);
@@ -101,6 +106,15 @@ impl Race {
         let seconds_left = generations_left.max(self.turn.generations / 2.0) / pace;
         let seconds_paid =
             runner.active_hash().map_or(0.0, |hash| hash.time_in_progress().as_secs_f64());
+        if self.turn.spent >= card::SHORTEST_TURN_BEFORE
+            && card::should_try(runner, pace, seconds_left - seconds_paid, self.gpu_pace)
+        {
+            return Verdict::Trial(Trial {
+                rival: Gpu,
+                allowed: card::TRIAL,
+                to_beat: (running, pace),
+            });
+        }
         let turns_left = (seconds_left - seconds_paid) / self.turn.spent.as_secs_f64();
         let challenge =
             (turns_left >= 1.0).then(|| self.challenger(running, pace, turns_left, runner));

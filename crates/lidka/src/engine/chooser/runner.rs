@@ -1,10 +1,13 @@
 //! A pattern, and the engine that holds it now.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use web_time::Instant;
 
 use crate::engine::bytes::Bytes;
 use crate::engine::dense::Dense;
+use crate::engine::gpu::{self, Driver, Offload};
 use crate::engine::hash::HashLife;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Engine, EngineKind, Resources, RunError};
@@ -18,20 +21,32 @@ pub(crate) struct Runner {
     snapshot: Pattern,
     /// `None` while the snapshot is all that there is.
     kind: Option<EngineKind>,
-    /// The engine, if it is dense or tiles.
+    /// The engine, unless it is HashLife or StreamLife.
     board: Option<Box<dyn Engine>>,
     /// Kept while another engine runs, for what it remembers.
     hash: Option<Box<HashLife>>,
     pub resources: Resources,
+    pub(super) gpu: Option<Arc<dyn Driver>>,
 }
 
 impl Runner {
     pub fn new(pattern: Pattern, resources: Resources) -> Self {
-        Self { snapshot: pattern, kind: None, board: None, hash: None, resources }
+        Self {
+            snapshot: pattern,
+            kind: None,
+            board: None,
+            hash: None,
+            resources,
+            gpu: gpu::installed(),
+        }
     }
 
     pub fn kind(&self) -> Option<EngineKind> {
         self.kind
+    }
+
+    pub fn device_name(&self) -> Option<&str> {
+        self.board.as_ref()?.device_name()
     }
 
     /// HashLife or StreamLife, if that is the engine.
@@ -74,6 +89,10 @@ impl Runner {
             }
             (EngineKind::Dense, _) => {
                 self.board = Some(Box::new(Dense::new(&pattern, &self.spare_resources())?))
+            }
+            (EngineKind::Gpu, _) => {
+                let offload = Offload::new(self.gpu.as_deref(), &pattern, &self.spare_resources());
+                self.board = Some(Box::new(offload?))
             }
             (EngineKind::Tiles, _) => {
                 self.board = Some(Box::new(Tiles::new(&pattern, &self.spare_resources())?))
