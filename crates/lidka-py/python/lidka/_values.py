@@ -1,0 +1,142 @@
+"""The plain values that Lidka takes and returns."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+import json
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from lidka import _native
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from lidka._types import Count
+
+
+class Cell(enum.IntEnum):
+    """One square of a Board. It counts as 1 or true if it is alive.
+
+    >>> Cell.DEAD.next(3)
+    <Cell.ALIVE: 1>
+    """
+
+    DEAD = 0
+    ALIVE = 1
+
+    __str__ = enum.Enum.__str__
+
+    def next(self, living_neighbours: Count) -> Cell:
+        """What this cell becomes when that many of its eight neighbours are alive."""
+        return _native.next_cell(self, living_neighbours)
+
+    @property
+    def is_alive(self) -> bool:
+        """Whether this is Cell.ALIVE."""
+        return self is Cell.ALIVE
+
+
+class Rule(str):
+    """A rule string, which brings the text of any .rule file wherever it is passed."""
+
+    definition: str | None
+
+    def __new__(cls, text: str, definition: str | None = None) -> Self:
+        rule = super().__new__(cls, text)
+        rule.definition = definition
+        return rule
+
+
+class Bounds(NamedTuple):
+    """A rectangle of cells, from its top-left one. x grows to the right and y downward."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Notes(NamedTuple):
+    """What a file says about its pattern."""
+
+    name: str | None = None
+    author: str | None = None
+    comments: tuple[str, ...] = ()
+
+
+class Series(NamedTuple):
+    """A population over time. An array is of int64, or of Python's ints if one is past 2^63."""
+
+    generations: NDArray[Any]
+    populations: NDArray[Any]
+
+
+class BuiltIn(NamedTuple):
+    """A classic pattern that needs no file."""
+
+    name: str
+    description: str
+    credit: str | None
+
+
+class Tally(NamedTuple):
+    """A row of a census: an object, how many there are, and their share of all from 0 to 1."""
+
+    apgcode: str
+    name: str | None
+    count: int  # type: ignore[assignment]  # It hides tuple.count, which a row has no use for.
+    share: float
+
+
+class LongLived(NamedTuple):
+    """One of the soups that took longest to settle. Pattern(f"soup:{id}") is the soup."""
+
+    id: str
+    lifespan: int
+    final_population: int
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
+class Identity:
+    """What a pattern is or becomes. It has the fields of `lidka identify --json`, or None."""
+
+    headline: str
+    """The answer in one line."""
+    kind: str
+    """still life, oscillator, spaceship, settles, gun, puffer, linear growth or unsettled."""
+    name: str | None = None
+    apgcode: str | None = None
+    period: int | None = None
+    dx: int | None = None
+    """How far it moves to the right in a period."""
+    dy: int | None = None
+    """How far it moves down in a period."""
+    speed: str | None = None
+    heat: float | None = None
+    """The mean number of cells that change in a generation."""
+    min_population: int | None = None
+    max_population: int | None = None
+    lifespan: int | None = None
+    """The first generation from which only periodic objects and escaping spaceships remain."""
+    final_population: int | None = None
+    census: dict[str, int] | None = dataclasses.field(default=None, hash=False)
+    """The objects that it is made of or leaves, by apgcode."""
+    growth: float | None = None
+    """The mean gain of cells in a period."""
+    generations: int | None = None
+    """How far an unsettled pattern was examined."""
+
+    def __str__(self) -> str:
+        return self.headline
+
+    def __repr__(self) -> str:
+        return f"<Identity {self.headline}>"
+
+
+def identity_from_json(headline: str, text: str) -> Identity:
+    fields = json.loads(text)
+    # Numbers that can pass 2^53 are strings there.
+    for name in fields.keys() & {"final_population", "generations"}:
+        fields[name] = int(fields[name])
+    return Identity(headline=headline, **fields)

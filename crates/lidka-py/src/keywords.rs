@@ -1,0 +1,90 @@
+//! Keyword arguments that several methods share.
+
+use std::num::NonZeroUsize;
+
+use bytesize::ByteSize;
+use lidka::{CpuLevel, EngineKind, Options};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::error::{Error, Result};
+use crate::numbers::Count;
+
+const MOST_THREADS: usize = 1024;
+
+/// What a method was given as `**keywords`.
+pub type Given<'py> = Bound<'py, PyDict>;
+
+/// The keywords that have not been read yet.
+pub struct Keywords<'py>(Option<Bound<'py, PyDict>>);
+
+impl<'py> Keywords<'py> {
+    /// Reads the keywords, and refuses any that `read` leaves.
+    pub fn read<T>(given: Option<&Given<'py>>, read: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let keywords = Self(given.map(|given| given.copy()).transpose()?);
+        let value = read(&keywords)?;
+        match keywords.0.and_then(|left| left.keys().into_iter().next()) {
+            Some(name) => {
+                Err(PyTypeError::new_err(format!("unexpected keyword argument {name:?}")).into())
+            }
+            None => Ok(value),
+        }
+    }
+
+    /// One argument, unless it was left out or is `None`.
+    pub fn take<T: FromPyObjectOwned<'py>>(&self, name: &str) -> Result<Option<T>> {
+        let Some(left) = &self.0 else { return Ok(None) };
+        let value = left.call_method1("pop", (name, None::<()>))?;
+        Ok(value.extract::<Option<T>>().map_err(Into::into).inspect_err(|error: &PyErr| {
+            let _ = error.add_note(left.py(), format!("while processing '{name}'"));
+        })?)
+    }
+
+    pub fn choice<T: Copy + Into<&'static str>>(&self, name: &str, all: &[T]) -> Result<Option<T>> {
+        self.take::<String>(name)?.map(|given| choose(name, &given, all)).transpose()
+    }
+
+    /// `engine`, `threads`, `memory` and `cpu`.
+    pub fn running(&self) -> Result<Options> {
+        let threads = self.take::<Count>("threads")?;
+        let threads = threads.map(|count| count.within("threads", 1..=MOST_THREADS)).transpose()?;
+        Ok(Options {
+            engine: self.choice_or_auto("engine", EngineKind::ALL)?,
+            threads: threads.and_then(NonZeroUsize::new),
+            memory: self.take::<Size>("memory")?.map(|size| size.0),
+            cpu: self.choice_or_auto("cpu", CpuLevel::ALL)?,
+        })
+    }
+
+    fn choice_or_auto<T>(&self, name: &str, all: &[T]) -> Result<Option<T>>
+    where
+        T: Copy + Into<&'static str>,
+    {
+        let given = self.take::<String>(name)?.filter(|given| given != "auto");
+        given.map(|given| choose(name, &given, all)).transpose()
+    }
+}
+
+/// The one of `all` that has the name `given`.
+pub fn choose<T: Copy + Into<&'static str>>(argument: &str, given: &str, all: &[T]) -> Result<T> {
+    all.iter().copied().find(|&choice| choice.into().eq_ignore_ascii_case(given)).ok_or_else(|| {
+        let names: Vec<_> = all.iter().map(|&choice| choice.into()).collect();
+        Error::value(format_args!("{argument} must be one of {}, not {given:?}", names.join(", ")))
+    })
+}
+
+/// A number of bytes, or text such as `512MiB`.
+struct Size(u64);
+
+impl FromPyObject<'_, '_> for Size {
+    type Error = Error;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> Result<Self> {
+        Ok(Self(match value.extract::<&str>() {
+            Ok(text) => (text.trim().parse().map(|size: ByteSize| size.as_u64()))
+                .map_err(|_| Error::value("expected a size such as 512MiB or 8GiB"))?,
+            Err(_) => value.extract::<Count>()?.within("memory", 0..=u64::MAX)?,
+        }))
+    }
+}

@@ -1,0 +1,39 @@
+//! The native half of the Python package `lidka`. The other half is in `python/lidka`.
+//!
+//! This crate only translates. Work is done without the interpreter's lock, in slices between which
+//! Ctrl-C is heard. A comment on anything that Python can see is its docstring.
+
+mod arrays;
+mod board;
+mod catalogue;
+mod census;
+mod error;
+mod keywords;
+mod numbers;
+mod pattern;
+mod pickling;
+mod pictures;
+mod reading;
+mod shared;
+mod universe;
+mod values;
+mod watch;
+
+/// The compiled part of Lidka. Import from `lidka` itself.
+#[pyo3::pymodule(name = "_native", module = "lidka")]
+mod native {
+    #[pymodule_export]
+    use crate::{
+        board::{Board, next_cell},
+        catalogue::{built_in_patterns, named_rules},
+        census::{Census, Checkpoints, Search},
+        numbers::count,
+        pattern::Pattern,
+        pickling::{restore_board, restore_pattern},
+        pictures::write_file,
+        universe::Universe,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

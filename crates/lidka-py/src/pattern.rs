@@ -1,0 +1,421 @@
+//! Patterns as values.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+
+use lidka::{Format, Limits, Notes, Transform, with_commas};
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::keywords::{Given, Keywords, choose};
+use crate::numbers::{Coordinate, Count, Exact, Region, exact};
+use crate::pickling::{self, Recipe};
+use crate::reading::{self, Folders, RuleText, first_pattern, parse_rule, read_options};
+use crate::universe::Universe;
+use crate::values::{self, Object};
+use crate::watch::watched;
+use crate::{arrays, pictures};
+
+/// Cells, with their rule and generation. A pattern never changes: methods return new ones.
+///
+/// `text` is a built-in name such as "acorn", an apgcode such as "xq4_153", "soup:ID",
+/// "random:640x480", or a pattern in any format. Without it the pattern is empty.
+/// `rule` replaces the text's own rule, and may carry a grid, as in "B3/S23:T100,100".
+/// `rules` is a folder of .rule files, or a list of folders. The other keywords are `seed` and
+/// `density` for "random:WxH", and `symmetry` for "soup:ID".
+///
+/// x grows to the right and y downward. Two patterns are equal when they have the same rule and
+/// the same cells in the same places. `|`, `&`, `-` and `^` treat patterns as sets of cells.
+///
+/// >>> Pattern("acorn").advance(5206).population
+/// 633
+#[pyclass(frozen, module = "lidka")]
+pub struct Pattern(pub lidka::Pattern);
+
+#[pymethods]
+impl Pattern {
+    #[new]
+    #[pyo3(signature = (text=None, rule=None, *, rules=None, **soup))]
+    fn new(
+        py: Python<'_>,
+        text: Option<&str>,
+        rule: Option<RuleText>,
+        rules: Option<Folders>,
+        soup: Option<&Given>,
+    ) -> Result<Self> {
+        let options = reading::with_soup_options(read_options(rule, rules)?, soup)?;
+        first_pattern(py, || options.resolve_text(text.unwrap_or("x = 0, y = 0\n!"))).map(Self)
+    }
+
+    /// Reads a pattern file of any format, plain or gzipped. Its .rule file may lie beside it.
+    #[staticmethod]
+    #[pyo3(signature = (path, rule=None, *, rules=None))]
+    fn load(
+        py: Python<'_>,
+        path: PathBuf,
+        rule: Option<RuleText>,
+        rules: Option<Folders>,
+    ) -> Result<Self> {
+        let options = read_options(rule, rules)?;
+        first_pattern(py, || options.read_file(path)).map(Self)
+    }
+
+    /// Reads the bytes of a pattern file of any format, plain or gzipped.
+    #[staticmethod]
+    #[pyo3(signature = (contents, rule=None, *, rules=None))]
+    fn read(
+        py: Python<'_>,
+        contents: &[u8],
+        rule: Option<RuleText>,
+        rules: Option<Folders>,
+    ) -> Result<Self> {
+        let options = read_options(rule, rules)?;
+        first_pattern(py, || options.read(contents)).map(Self)
+    }
+
+    /// A soup in which each cell is alive with probability `density`.
+    ///
+    /// Its top-left cell is at (0, 0), or it is in the middle of a bounded grid. A seed always
+    /// gives the same cells. Without one, a seed is chosen and put in the pattern's notes.
+    #[staticmethod]
+    #[pyo3(signature = (width, height, density=0.5, seed=None, *, rule=None, rules=None))]
+    fn random(
+        py: Python<'_>,
+        width: Count,
+        height: Count,
+        density: f64,
+        seed: Option<Count>,
+        rule: Option<RuleText>,
+        rules: Option<Folders>,
+    ) -> Result<Self> {
+        let mut options = read_options(rule, rules)?;
+        (options.density, options.seed) = (density, seed.map(reading::seed).transpose()?);
+        let (width, height) =
+            (width.within("width", 1..=u32::MAX)?, height.within("height", 1..=u32::MAX)?);
+        first_pattern(py, || options.resolve_name(&format!("random:{width}x{height}"))).map(Self)
+    }
+
+    /// The pattern of an array of integer or boolean states, indexed [y, x].
+    ///
+    /// On the open plane cells[0, 0] is at (0, 0). On a bounded grid the array is the whole grid,
+    /// or lies in its middle if it is smaller.
+    #[staticmethod]
+    #[pyo3(signature = (cells, rule=None, *, rules=None))]
+    fn from_array(cells: &Object, rule: Option<RuleText>, rules: Option<Folders>) -> Result<Self> {
+        arrays::read_states(cells, &parse_rule(cells.py(), rule, rules)?).map(Self)
+    }
+
+    /// The pattern of an array, or any collection, of (x, y) or of (x, y, state).
+    #[staticmethod]
+    #[pyo3(signature = (cells, rule=None, *, rules=None))]
+    fn from_cells(cells: &Object, rule: Option<RuleText>, rules: Option<Folders>) -> Result<Self> {
+        arrays::read_cells(cells, parse_rule(cells.py(), rule, rules)?).map(Self)
+    }
+
+    /// The rule in its canonical spelling, with any grid.
+    #[getter]
+    fn rule<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        values::rule(py, self.0.rule())
+    }
+
+    /// How many generations lie behind the pattern.
+    #[getter]
+    fn generation(&self) -> Exact {
+        exact(self.0.generation().clone())
+    }
+
+    /// The number of cells in any state but 0.
+    #[getter]
+    fn population(&self, py: Python<'_>) -> Exact {
+        exact(py.detach(|| self.0.population()))
+    }
+
+    /// The smallest box around the live cells, or None if there are none.
+    #[getter]
+    fn bounds<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        values::bounds(py, py.detach(|| self.0.bounds()))
+    }
+
+    /// The pattern's name, author and comments.
+    #[getter]
+    fn notes<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        values::notes(py, self.0.notes())
+    }
+
+    /// The state of one cell: 0 for dead and, in Life, 1 for alive.
+    fn get(&self, x: Coordinate, y: Coordinate) -> u8 {
+        self.0.get(x.0, y.0)
+    }
+
+    /// The states as a uint8 array, indexed [y, x].
+    ///
+    /// It covers `region`, which is (x, y, width, height). By default that is the whole of a
+    /// bounded grid, and on the open plane the pattern's bounds.
+    #[pyo3(signature = (region=None))]
+    fn to_array<'py>(&self, py: Python<'py>, region: Option<Region>) -> Result<Object<'py>> {
+        arrays::states(py, &self.0, region.map(|region| region.0))
+    }
+
+    /// The live cells in reading order, as an int64 array of (x, y), or of (x, y, state).
+    #[pyo3(signature = (*, states=false))]
+    fn cells<'py>(&self, py: Python<'py>, states: bool) -> Result<Object<'py>> {
+        arrays::coordinates(py, &self.0, states)
+    }
+
+    /// The pattern some generations later. To step repeatedly, a Universe is faster.
+    ///
+    /// The options are those of Universe. If the run is interrupted or fails, the exception's
+    /// `partial` is the pattern at the last generation reached.
+    #[pyo3(signature = (generations, **options))]
+    fn advance(&self, py: Python<'_>, generations: Count, options: Option<&Given>) -> Result<Self> {
+        let universe = Universe::new(py, self, options)?;
+        let outcome = universe.advance(py, generations);
+        let reached = universe.pattern(py);
+        match outcome {
+            Ok(()) => Ok(reached),
+            Err(error) => Err(error.with_partial(py, reached)),
+        }
+    }
+
+    /// The population now and after each `every` generations. See Universe.population_series.
+    #[pyo3(signature = (generations, every=None, **options))]
+    fn population_series<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Count,
+        every: Option<Count>,
+        options: Option<&Given>,
+    ) -> Result<Object<'py>> {
+        Universe::new(py, self, options)?.population_series(py, generations, every)
+    }
+
+    /// What the pattern is or becomes.
+    ///
+    /// It gives up after a million generations or ten seconds or, if `generations` is given, after
+    /// that many however long they take. The options are those of Universe.
+    ///
+    /// >>> print(Pattern("glider").identify())
+    /// glider: spaceship of period 4, c/4 diagonal
+    #[pyo3(signature = (generations=None, **options))]
+    fn identify<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Option<Count>,
+        options: Option<&Given>,
+    ) -> Result<Object<'py>> {
+        let options = Keywords::read(options, Keywords::running)?;
+        let limits = match generations {
+            Some(count) => {
+                Limits { generations: count.within("generations", 0..=u64::MAX)?, time: None }
+            }
+            None => Limits::default(),
+        };
+        let identity = watched(py, |watch| {
+            let interruption = Mutex::new(None);
+            let identity = self.0.identify_within(limits, &options, |_| {
+                if let Err(error) = watch.check() {
+                    *interruption.lock() = Some(error);
+                }
+                interruption.lock().is_none()
+            });
+            interruption.into_inner().map_or_else(|| Ok(identity?), Err)
+        })?;
+        Ok(values::identity(py, &identity)?)
+    }
+
+    /// The pattern with one cell in another state.
+    #[pyo3(signature = (x, y, state=None))]
+    fn with_cell(
+        &self,
+        py: Python<'_>,
+        x: Coordinate,
+        y: Coordinate,
+        state: Option<Count>,
+    ) -> Result<Self> {
+        let state = state_or_alive(state)?;
+        self.edited(py, |pattern| pattern.with_cell(x.0, y.0, state))
+    }
+
+    /// The pattern with every cell of (x, y, width, height) in one state: by default 1, and 0 clears.
+    #[pyo3(signature = (region, state=None))]
+    fn filled(&self, py: Python<'_>, region: Region, state: Option<Count>) -> Result<Self> {
+        let state = state_or_alive(state)?;
+        self.edited(py, |pattern| pattern.filled(&region.0, state))
+    }
+
+    /// The cells inside (x, y, width, height), where they were.
+    fn cropped(&self, py: Python<'_>, region: Region) -> Result<Self> {
+        self.edited(py, |pattern| pattern.cropped(&region.0))
+    }
+
+    /// The pattern moved `dx` cells right and `dy` down.
+    fn translated(&self, py: Python<'_>, dx: Coordinate, dy: Coordinate) -> Result<Self> {
+        self.edited(py, |pattern| pattern.translated(dx.0, dy.0))
+    }
+
+    /// The pattern turned or mirrored, with the top-left corner of its box where it was.
+    ///
+    /// `transform` is "rotate_clockwise", "rotate_half", "rotate_anticlockwise", "flip_horizontal",
+    /// "flip_vertical", "transpose", "anti_transpose" or "identity".
+    fn transformed(&self, py: Python<'_>, transform: &str) -> Result<Self> {
+        let transform = choose("transform", transform, &Transform::ALL)?;
+        self.edited(py, |pattern| pattern.transformed(transform))
+    }
+
+    /// The same cells, in the same places, under another rule.
+    #[pyo3(signature = (rule, *, rules=None))]
+    fn with_rule(&self, py: Python<'_>, rule: RuleText, rules: Option<Folders>) -> Result<Self> {
+        Ok(Self(self.0.with_rule(parse_rule(py, Some(rule), rules)?)?))
+    }
+
+    /// The same cells, counted as another generation.
+    fn with_generation(&self, generation: Count) -> Self {
+        Self(self.0.with_generation(generation.0))
+    }
+
+    /// The same cells with other notes, such as Notes(name="Mine").
+    fn with_notes(&self, notes: (Option<String>, Option<String>, Vec<String>)) -> Self {
+        let (name, author, comments) = notes;
+        Self(self.0.with_notes(Notes { name, author, comments }))
+    }
+
+    /// Saves the pattern, whole or not at all, as .rle, .mc, .cells or .lif, with or without .gz.
+    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        py.detach(|| self.0.save(&path)).map_err(|error| Error::of_pattern_file(error, &path))
+    }
+
+    /// The pattern as the text of a file: "rle", "mc", "cells" or "lif".
+    #[pyo3(signature = (format="rle"))]
+    fn text(&self, py: Python<'_>, format: &str) -> Result<String> {
+        let extension = choose("format", format, &Format::ALL.map(Format::extension))?;
+        let format = Format::of_path(format!("pattern.{extension}"))?;
+        Ok(py.detach(|| format.text(&self.0))?)
+    }
+
+    /// The pattern as a PNG, which a notebook shows.
+    ///
+    /// The keywords are `region`, which is (x, y, width, height) in cells; `width`, `height` and
+    /// `cell_size` in pixels; `theme`, which is "dark", "light" or "mono"; and `hide_grid`.
+    #[pyo3(signature = (**look))]
+    fn png<'py>(&self, py: Python<'py>, look: Option<&Given>) -> Result<Object<'py>> {
+        pictures::png(py, &self.0, look)
+    }
+
+    /// The pattern as an SVG, which a notebook shows. The keywords are those of png.
+    #[pyo3(signature = (**look))]
+    fn svg<'py>(&self, py: Python<'py>, look: Option<&Given>) -> Result<Object<'py>> {
+        pictures::svg(py, &self.0, look)
+    }
+
+    /// The pattern's run as a looping GIF, which a notebook plays.
+    ///
+    /// It has `frames` frames (60), `step` generations apart (1), that each show for `delay`
+    /// milliseconds (80). The other keywords are those of png and of Universe.
+    #[pyo3(signature = (frames=None, step=None, delay=None, **options))]
+    fn gif<'py>(
+        &self,
+        py: Python<'py>,
+        frames: Option<Count>,
+        step: Option<Count>,
+        delay: Option<Count>,
+        options: Option<&Given>,
+    ) -> Result<Object<'py>> {
+        pictures::gif(py, &self.0, &pictures::film(frames, step, delay)?, options)
+    }
+
+    fn __or__(&self, py: Python<'_>, other: &Self) -> Result<Self> {
+        self.edited(py, |pattern| pattern.union(&other.0))
+    }
+
+    fn __and__(&self, py: Python<'_>, other: &Self) -> Result<Self> {
+        self.edited(py, |pattern| pattern.intersection(&other.0))
+    }
+
+    fn __sub__(&self, py: Python<'_>, other: &Self) -> Result<Self> {
+        self.edited(py, |pattern| pattern.difference(&other.0))
+    }
+
+    fn __xor__(&self, py: Python<'_>, other: &Self) -> Result<Self> {
+        self.edited(py, |pattern| pattern.symmetric_difference(&other.0))
+    }
+
+    fn __bool__(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    fn __eq__(&self, py: Python<'_>, other: &Self) -> bool {
+        py.detach(|| self.0 == other.0)
+    }
+
+    fn __hash__(&self, py: Python<'_>) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        py.detach(|| self.0.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    #[pyo3(signature = (dtype=None, copy=None))]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Option<&Object>,
+        copy: Option<bool>,
+    ) -> Result<Object<'py>> {
+        let _ = dtype;
+        arrays::for_numpy(py, &self.0, copy)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Recipe<'py>> {
+        pickling::recipe(py, "restore_pattern", &self.0)
+    }
+
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(this: Py<Self>, _memo: &Object) -> Py<Self> {
+        this
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Pattern {}>", self.summary())
+    }
+
+    #[pyo3(signature = (**_filters))]
+    pub fn _repr_mimebundle_<'py>(
+        &self,
+        py: Python<'py>,
+        _filters: Option<&Given>,
+    ) -> Result<Object<'py>> {
+        pictures::bundle(py, &self.0, &self.summary())
+    }
+}
+
+impl Pattern {
+    /// Every pattern that Python holds suits its rule, so a mistake is reported where it is made.
+    fn edited(
+        &self,
+        py: Python<'_>,
+        edit: impl FnOnce(&lidka::Pattern) -> lidka::Pattern + Send,
+    ) -> Result<Self> {
+        Ok(Self(py.detach(|| edit(&self.0).checked())?))
+    }
+
+    pub fn summary(&self) -> String {
+        // A name is anyone's text, and must not reach a terminal raw.
+        let name = self.0.notes().name.as_ref().map(|name| format!("{name:?}: "));
+        let rule = self.0.rule().to_string();
+        format!(
+            "{}population {} at generation {} of {}",
+            name.unwrap_or_default(),
+            with_commas(self.0.population()),
+            with_commas(self.0.generation()),
+            rule.escape_debug()
+        )
+    }
+}
+
+fn state_or_alive(state: Option<Count>) -> Result<u8> {
+    state.map_or(Ok(1), |state| state.within("state", 0..=u8::MAX))
+}

@@ -1,0 +1,48 @@
+//! Long work that lets other Python threads run, and stops for Ctrl-C.
+
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use lidka::{BigUint, Universe};
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+
+use crate::error::Result;
+
+/// How long the engines work at a go, and so about the longest that Ctrl-C waits.
+pub const SLICE: Duration = Duration::from_millis(100);
+
+/// Listens for signals on behalf of a thread that has let go of the interpreter.
+pub struct Watch {
+    thread: ThreadId,
+    checked: Mutex<Instant>,
+}
+
+/// Does `work` without the interpreter's lock.
+pub fn watched<T: Send>(py: Python<'_>, work: impl FnOnce(&Watch) -> T + Send) -> T {
+    py.detach(|| work(&Watch { thread: thread::current().id(), checked: Instant::now().into() }))
+}
+
+impl Watch {
+    /// Runs Python's signal handlers, and passes on what they raise. It may be called very often:
+    /// it takes the interpreter's lock only once or twice a slice.
+    pub fn check(&self) -> Result<()> {
+        if self.checked.lock().elapsed() >= SLICE / 2 && thread::current().id() == self.thread {
+            Python::attach(|py| py.check_signals())?;
+            *self.checked.lock() = Instant::now();
+        }
+        Ok(())
+    }
+
+    /// Gives `work` slices of time until it says that it is done.
+    pub fn drive(&self, mut work: impl FnMut(Duration) -> Result<bool>) -> Result<()> {
+        while !work(SLICE)? {
+            self.check()?;
+        }
+        Ok(())
+    }
+
+    pub fn run_to(&self, universe: &mut Universe, generation: &BigUint) -> Result<()> {
+        self.drive(|slice| Ok(universe.run_toward(generation, slice)?))
+    }
+}

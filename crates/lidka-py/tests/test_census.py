@@ -1,0 +1,132 @@
+import os
+import signal
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster
+
+import lidka
+from lidka import Census, Pattern
+from lidka._cluster import search_soups
+
+SOUPS = 600
+
+
+@pytest.fixture(scope="module")
+def whole():
+    return lidka.census("lidka_", SOUPS)
+
+
+def test_a_census_says_what_it_found(whole):
+    assert (whole.rule, whole.symmetry, whole.soups) == ("B3/S23", "C1", SOUPS)
+    assert whole.ranges == [("lidka_", range(SOUPS))]
+    block = whole.table()[0]
+    assert (block.name, (block.apgcode, block.count)) == (
+        "block",
+        next(iter(whole.objects.items())),
+    )
+    rarest = whole.table()[-1].apgcode
+    assert rarest in Pattern(f"soup:{whole.samples[rarest][0]}").identify().census
+    record = whole.longest_lived[0]
+    assert Pattern(f"soup:{record.id}").identify().lifespan == record.lifespan
+    assert lidka.census("lidka_", 1, first=12926).growing == ["lidka_12926"]
+
+
+def test_parts_add_up_to_the_whole_and_are_never_counted_twice(whole, tmp_path):
+    lidka.census("lidka_", 200, output=tmp_path / "0.json")
+    rest = lidka.census("lidka_", SOUPS - 200, first=200)
+    assert lidka.merge(rest, tmp_path / "0.json") == whole
+    with pytest.raises(ValueError, match="counted twice"):
+        lidka.merge(whole, rest)
+
+
+def test_a_search_resumes_from_a_file_of_the_command_line(whole, stored, tmp_path):
+    # From `lidka census --root lidka_ --first 100 --soups 20 -o census.json`.
+    file, saved = tmp_path / "census.json", (stored / "census.json").read_text()
+    lidka.census("lidka_", 20, first=100, output=file)
+    assert file.read_text() == saved
+    with ThreadPoolExecutor(2) as pool:
+        for executor in (None, pool):
+            file.write_text(saved)
+            reports = []
+            resumed = lidka.census(
+                "lidka_",
+                SOUPS,
+                output=file,
+                executor=executor,
+                progress=lambda *report, reports=reports: reports.append(report),
+            )
+            assert resumed == Census.load(file) == whole
+            assert (reports[0] >= (20, SOUPS), reports[-1]) == (True, (SOUPS, SOUPS))
+
+
+def test_a_file_of_another_search_is_left_as_it_is(whole, tmp_path):
+    whole.save(tmp_path / "census.json")
+    with pytest.raises(ValueError, match="different search"):
+        lidka.census("other_", 5, output=tmp_path / "census.json")
+    assert Census.load(tmp_path / "census.json") == whole
+
+
+def test_a_bar_shows_only_when_asked_for_or_on_a_terminal(capsys):
+    lidka.census("a", 5)
+    assert capsys.readouterr() == ("", "")
+    lidka.census("a", 5, progress=True)
+    assert "100%" in capsys.readouterr().err
+
+
+def test_any_executor_gives_the_same_census(whole):
+    with ProcessPoolExecutor(2) as pool:
+        assert lidka.census("lidka_", SOUPS, executor=pool, batch=250) == whole
+        assert lidka.census("lidka_", 0, executor=pool) == lidka.census("lidka_", 0)
+
+
+def test_what_a_task_has_no_time_for_is_sent_out_again(whole, monkeypatch):
+    def hurried(empty, root, numbers, options):
+        return search_soups(empty, root, numbers[:250], options)
+
+    monkeypatch.setattr("lidka._cluster.search_soups", hurried)
+    with ThreadPoolExecutor(1) as pool:
+        assert lidka.census("lidka_", SOUPS, executor=pool) == whole
+
+
+def test_an_explosive_rule_is_given_up_on():
+    with ThreadPoolExecutor(1) as pool:
+        for executor in (None, pool):
+            with pytest.raises(ValueError, match="explosive"):
+                lidka.census("a", 1000, rule="B2/S", executor=executor, batch=2)
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_same_census(tmp_path):
+    soups, killed = 1500, []
+    with (
+        LocalCluster(
+            host="127.0.0.1",
+            n_workers=2,
+            threads_per_worker=1,
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            local_directory=tmp_path,
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        processes = client.run(os.getpid)
+
+        def kill_a_busy_worker(done, _total):
+            busy = [worker for worker, tasks in client.processing().items() if tasks]
+            if done and busy and not killed:
+                os.kill(processes[busy[0]], signal.SIGKILL)
+                killed.append(done)
+
+        spread = lidka.census(
+            "lidka_",
+            soups,
+            executor=client,
+            batch=150,
+            output=tmp_path / "census.json",
+            progress=kill_a_busy_worker,
+        )
+
+    assert len(set(processes.values()) - {os.getpid()}) == 2
+    assert 0 < killed[0] < soups
+    assert spread.to_json() == lidka.census("lidka_", soups).to_json()
+    assert Census.load(tmp_path / "census.json") == spread
