@@ -16,8 +16,6 @@ use crate::kernel::Kernel;
 
 /// Squares worked out together. More overlap more misses; fewer keep the batch in the cache.
 const BATCH: usize = 64;
-/// How far ahead of the reading the prefetching runs: about as many misses as a core can have open.
-const PREFETCH_DISTANCE: usize = 36;
 /// Levels this close to the base are too quick to hand to another thread.
 const LEVELS_KEPT_ON_ONE_THREAD: u32 = 4;
 /// A smaller batch takes as long as each of its halves, since all that it does is wait for memory.
@@ -36,11 +34,17 @@ pub(super) struct Task<'a> {
 pub(super) struct Descent<'a> {
     pub task: &'a Task<'a>,
     pub session: Session<'a>,
-    /// For the batch at the table: each square's line, and the places that were not answered there.
-    homes: Vec<u32>,
-    unanswered: Vec<u32>,
+    /// The batch that is at the table.
+    searches: Vec<Search>,
     new_leaves: Vec<u64>,
-    leaf_keys: Vec<Key>,
+}
+
+/// A key, the line where the search for it starts, and its place in the batch.
+#[derive(Clone, Copy, Default)]
+struct Search {
+    key: Key,
+    home: u32,
+    place: u32,
 }
 
 /// Working space for one depth of the recursion.
@@ -80,14 +84,7 @@ pub(super) fn scratch<T: Default + Clone>(items: &mut Vec<T>, length: usize) -> 
 
 impl<'a> Descent<'a> {
     pub fn new(task: &'a Task<'a>, session: Session<'a>) -> Self {
-        Self {
-            task,
-            session,
-            homes: Vec::new(),
-            unanswered: Vec::new(),
-            new_leaves: Vec::new(),
-            leaf_keys: Vec::new(),
-        }
+        Self { task, session, searches: Vec::new(), new_leaves: Vec::new() }
     }
 
     /// Answers one question about each of some squares, from memory if it can.
@@ -120,34 +117,35 @@ impl<'a> Descent<'a> {
         outcome
     }
 
-    /// Fills in the answers that lie in their own lines, and counts the rest into `unanswered`.
+    /// Fills in the answers that lie in their own lines, and leaves the rest first in `searches`.
     /// Nothing here branches on what it finds, which could not be predicted.
     #[inline(never)]
     fn recall(&mut self, tag: Tag, quads: &[Quad], answers: &mut [Id]) -> usize {
-        let (length, lines, now) = (quads.len(), self.session.lines, self.session.now);
-        let (homes, unanswered, answers) = (
-            scratch(&mut self.homes, length),
-            scratch(&mut self.unanswered, length),
-            &mut answers[..length],
-        );
-        for (home, &quad) in homes.iter_mut().zip(quads).take(PREFETCH_DISTANCE) {
-            *home = lines.home(tag.on(quad)) as u32;
-        }
+        let (lines, now) = (self.session.lines, self.session.now);
+        let searches = scratch(&mut self.searches, quads.len());
         let mut count = 0;
-        for index in 0..length {
-            if index + PREFETCH_DISTANCE < length {
-                homes[index + PREFETCH_DISTANCE] =
-                    lines.home(tag.on(quads[index + PREFETCH_DISTANCE])) as u32;
-            }
-            let (answer, is_known) = lines.peek(tag.on(quads[index]), homes[index] as usize, now);
-            answers[index] = answer;
-            unanswered[count] = index as u32;
-            count += usize::from(!is_known & !quads[index].is_empty());
+        for (place, (&quad, answer)) in quads.iter().zip(&mut *answers).enumerate() {
+            let key = tag.on(quad);
+            *answer = Id::EMPTY;
+            searches[count] = Search { key, home: lines.home(key) as u32, place: place as u32 };
+            count += usize::from(!quad.is_empty());
         }
-        for &index in &unanswered[..count] {
-            lines.prefetch_overflow(homes[index as usize] as usize);
+        let searches = &mut searches[..count];
+        // A prefetch holds up those behind it while its page is found, so they go best in a tight loop.
+        searches.iter().for_each(|search| lines.prefetch(search.home as usize));
+        if now != 0 {
+            searches.iter().for_each(|search| lines.stamp(search.key, search.home as usize, now));
         }
-        count
+        let mut unanswered = 0;
+        for index in 0..searches.len() {
+            let search = searches[index];
+            let (answer, is_known) = lines.peek(search.key, search.home as usize);
+            answers[search.place as usize] = answer;
+            searches[unanswered] = search;
+            unanswered += usize::from(!is_known);
+        }
+
+        unanswered
     }
 
     #[inline(always)]
@@ -162,12 +160,11 @@ impl<'a> Descent<'a> {
         frame.new.clear();
         frame.slots.clear();
         frame.waiting.clear();
-        let tag = self.task.plan.tag(question);
         let has_leaves =
             question.level == self.task.plan.base_level && question.topic != Topic::LayeredFuture;
-        for &index in &self.unanswered[..count] {
+        for &Search { key, home, place: index } in &self.searches[..count] {
             let quad = quads[index as usize];
-            match self.session.ask(tag.on(quad), self.homes[index as usize] as usize)? {
+            match self.session.ask(key, home as usize)? {
                 Answer::Known(answer) => answers[index as usize] = answer,
                 Answer::Awaited(slot) => frame.waiting.push((index, slot)),
                 Answer::New(slot) => {
@@ -358,11 +355,9 @@ impl<'a> Descent<'a> {
     /// The id of each square.
     pub fn intern(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<(), Stop> {
         let count = self.recall(Tag::BRANCH, quads, ids);
-        for &index in &self.unanswered[..count] {
-            let index = index as usize;
-            ids[index] = self
-                .session
-                .intern_branch(Tag::BRANCH.on(quads[index]), self.homes[index] as usize)?;
+        for search in &self.searches[..count] {
+            ids[search.place as usize] =
+                self.session.intern_branch(search.key, search.home as usize)?;
         }
         Ok(())
     }
@@ -377,8 +372,7 @@ impl<'a> Descent<'a> {
         let (kernel, span, leaves) =
             (self.task.kernel, self.task.plan.span(step), self.session.leaves);
         let new_leaves = scratch(&mut self.new_leaves, quads.len() * kernel.leaf_words());
-        let (keys, homes) =
-            (scratch(&mut self.leaf_keys, quads.len()), scratch(&mut self.homes, quads.len()));
+        let searches = scratch(&mut self.searches, quads.len());
         for (index, words) in new_leaves.chunks_exact_mut(kernel.leaf_words()).enumerate() {
             let [nw, ne, sw, se] = quads[index].ids();
             kernel.advance_leaves(
@@ -386,14 +380,20 @@ impl<'a> Descent<'a> {
                 span,
                 words,
             );
-            keys[index] = Key::of_leaf(words);
-            homes[index] = self.session.lines.home(keys[index]) as u32;
+            let key = Key::of_leaf(words);
+            let home = self.session.lines.home(key);
+            self.session.lines.prefetch(home);
+            searches[index] = Search { key, home: home as u32, place: index as u32 };
         }
         for (index, words) in new_leaves.chunks_exact(kernel.leaf_words()).enumerate() {
             centres[index] = if is_blank(words) {
                 Id::EMPTY
             } else {
-                self.session.intern_leaf(words, keys[index], homes[index] as usize)?
+                self.session.intern_leaf(
+                    words,
+                    searches[index].key,
+                    searches[index].home as usize,
+                )?
             };
         }
         Ok(())

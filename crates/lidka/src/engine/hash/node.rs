@@ -179,8 +179,8 @@ impl Key {
 
     #[inline(always)]
     pub fn hash(self) -> u32 {
-        let first = self.0[0].wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32);
-        let second = self.0[1].wrapping_mul(0xc2b2_ae3d_27d4_eb4f).rotate_left(32);
-        ((first ^ second).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
+        let product = u128::from(self.0[0] ^ 0x1e37_79b9_7f4a_7c15)
+            * u128::from(self.0[1] ^ 0x42b2_ae3d_27d4_eb4f);
+        ((product as u64 ^ (product >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
     }
 }

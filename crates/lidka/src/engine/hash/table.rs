@@ -109,39 +109,40 @@ pub(super) enum Probe<'a> {
 pub(super) struct Lines<'a>(&'a [Line]);
 
 impl<'a> Lines<'a> {
-    /// The line where the search for a key starts, which is on its way to the cache on return.
+    /// The line where the search for a key starts.
     #[inline(always)]
     pub fn home(self, key: Key) -> usize {
-        let home = home(key, self.0.len());
-        prefetch(self.0.as_ptr().wrapping_add(home));
-        home
+        home(key, self.0.len())
     }
 
-    /// The answer for a key if it is known and in its own line, and otherwise the empty id and false.
+    /// Asks for a line and the next, where the search may go on. The second comes almost free.
     #[inline(always)]
-    pub fn peek(self, key: Key, home: usize, now: u8) -> (Id, bool) {
+    pub fn prefetch(self, home: usize) {
+        prefetch(self.0.as_ptr().wrapping_add(home));
+        prefetch(self.0.as_ptr().wrapping_add(home + 1));
+    }
+
+    /// The answer for a key, and whether it is known and in its own line. If not, the id means nothing.
+    #[inline(always)]
+    pub fn peek(self, key: Key, home: usize) -> (Id, bool) {
+        let (line, mut bits) = (&self.0[home], 0);
+        for way in 0..WAYS {
+            bits = std::hint::select_unpredictable(
+                line.holds(way, key),
+                line.values[way].load(Acquire),
+                bits,
+            );
+        }
+        (Id::from_bits(bits.wrapping_sub(KNOWN)), bits >= KNOWN)
+    }
+
+    /// Stamps a key's entry, if it is in its own line.
+    #[inline(always)]
+    pub fn stamp(self, key: Key, home: usize, now: u8) {
         let line = &self.0[home];
-        let (way, is_found) = line.find(key);
-        if now != 0 && is_found {
+        if let (way, true) = line.find(key) {
             Slot { line, way }.stamp(now);
         }
-        let bits = line.values[way].load(Acquire) & u32::from(is_found).wrapping_neg();
-        (
-            Id::from_bits(std::hint::select_unpredictable(
-                bits >= KNOWN,
-                bits.wrapping_sub(KNOWN),
-                0,
-            )),
-            bits >= KNOWN,
-        )
-    }
-
-    /// Prefetches the next lines if the search may have to go on there.
-    #[inline(always)]
-    pub fn prefetch_overflow(self, home: usize) {
-        let overflows = usize::from(self.0[home].keys[WAYS - 1][0].load(Relaxed) != 0);
-        prefetch(self.0.as_ptr().wrapping_add(home + overflows));
-        prefetch(self.0.as_ptr().wrapping_add(home + 2 * overflows));
     }
 
     #[inline(always)]
@@ -151,8 +152,7 @@ impl<'a> Lines<'a> {
             let line = &self.0[index];
             let length = line.length();
             // A half-written key may turn out to be this one.
-            if is_shared && line.keys[..length].iter().any(|[_, second]| second.load(Acquire) == 0)
-            {
+            if is_shared && line.is_being_written(length) {
                 std::hint::spin_loop();
             } else if let (way, true) = line.find(key) {
                 return Probe::Found(Slot { line, way });
@@ -172,7 +172,7 @@ fn home(key: Key, lines: usize) -> usize {
 }
 
 /// A finished entry.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
     pub key: Key,
     pub value: Id,
@@ -189,34 +189,40 @@ impl Line {
         first + second + (second & is_taken(2))
     }
 
+    /// Whether any of the first `length` keys lacks its second word. It does not branch.
+    #[inline(always)]
+    fn is_being_written(&self, length: usize) -> bool {
+        (0..WAYS).map(|way| usize::from(self.keys[way][1].load(Acquire) != 0) << way).sum::<usize>()
+            & ((1 << length) - 1)
+            != (1 << length) - 1
+    }
+
+    #[inline(always)]
+    fn holds(&self, way: usize, key: Key) -> bool {
+        let [first, second] = &self.keys[way];
+        (first.load(Relaxed) ^ key.0[0]) | (second.load(Relaxed) ^ key.0[1]) == 0
+    }
+
     /// The way that holds a key, and whether any does. It does not branch.
     #[inline(always)]
     fn find(&self, key: Key) -> (usize, bool) {
-        let holds = |way: usize| {
-            (self.keys[way][0].load(Relaxed) ^ key.0[0])
-                | (self.keys[way][1].load(Relaxed) ^ key.0[1])
-                == 0
-        };
-        let (first, second, third) = (holds(0), holds(1), holds(2));
+        let (first, second, third) = (self.holds(0, key), self.holds(1, key), self.holds(2, key));
         (std::hint::select_unpredictable(third, 2, usize::from(second)), first | second | third)
     }
 
+    /// The entry in a way, and whether it is a finished one. If not, its value is the empty id.
     #[inline(always)]
-    fn entry(&self, way: usize) -> Option<Entry> {
-        let Value::Known(value) = (Slot { line: self, way }).value() else { return None };
+    fn entry(&self, way: usize) -> (Entry, bool) {
+        let bits = self.values[way].load(Acquire);
         let key = Key([self.keys[way][0].load(Relaxed), self.keys[way][1].load(Relaxed)]);
-        Some(Entry { key, value, stamp: self.stamps[way].load(Relaxed) })
+        let value = Id::from_bits(bits.saturating_sub(KNOWN));
+        (Entry { key, value, stamp: self.stamps[way].load(Relaxed) }, bits >= KNOWN)
     }
 
     fn entries(&self) -> impl Iterator<Item = Entry> {
-        (0..WAYS).filter_map(|way| self.entry(way))
-    }
-
-    /// Empties the line.
-    #[inline(always)]
-    fn take(&mut self) -> impl Iterator<Item = Entry> + use<> {
-        let line = std::mem::replace(self, Self::zeroed());
-        (0..line.length()).filter_map(move |way| line.entry(way))
+        (0..WAYS)
+            .map(|way| self.entry(way))
+            .filter_map(|(entry, is_finished)| is_finished.then_some(entry))
     }
 
     #[inline(always)]
@@ -282,9 +288,10 @@ impl Table {
             };
             let mut shares: Vec<_> = firsts.map(share).collect();
             workers.each(&mut shares, |_, ((sources, vacant), offset, moved)| {
-                *moved = sources.iter_mut().fold(Moved::default(), |moved, line| {
-                    moved.place(line.take(), vacant, *offset, length)
-                });
+                let mut load = Load::new();
+                for lines in sources.chunks_mut(Load::LINES) {
+                    moved.place(load.take(lines, Some), vacant, *offset, length);
+                }
             });
             total = shares.into_iter().fold(total, |total, (_, _, moved)| total.and(moved));
             end = start;
@@ -309,14 +316,12 @@ impl Table {
         let mut shares: Vec<_> =
             self.lines.chunks_mut(share_length).map(|lines| (lines, Moved::default())).collect();
         workers.each(&mut shares, |share, (lines, moved)| {
-            *moved = (0..lines.len()).fold(Moved::default(), |moved, line| {
-                moved.place(
-                    lines[line].take().filter_map(&keep),
-                    &mut lines[..=line],
-                    share * share_length,
-                    length,
-                )
-            });
+            let mut load = Load::new();
+            for start in (0..lines.len()).step_by(Load::LINES) {
+                let end = lines.len().min(start + Load::LINES);
+                let entries = load.take(&mut lines[start..end], &keep);
+                moved.place(entries, &mut lines[..end], share * share_length, length);
+            }
         });
         shares
             .into_iter()
@@ -334,6 +339,33 @@ fn share_length(lines: usize, workers: &Workers) -> usize {
     }
 }
 
+/// Room to carry the entries of a few lines, which spares a branch on the length of each.
+struct Load([Entry; Self::LINES * WAYS]);
+
+impl Load {
+    const LINES: usize = 64;
+
+    fn new() -> Self {
+        Self([Entry::default(); _])
+    }
+
+    /// Empties some lines, and returns the finished entries that `keep` does.
+    #[inline(always)]
+    fn take(&mut self, lines: &mut [Line], keep: impl Fn(Entry) -> Option<Entry>) -> &[Entry] {
+        let mut count = 0;
+        for line in lines {
+            let line = std::mem::replace(line, Line::zeroed());
+            for way in 0..WAYS {
+                let (entry, is_finished) = line.entry(way);
+                let kept = keep(entry);
+                self.0[count] = kept.unwrap_or(entry);
+                count += usize::from(is_finished & kept.is_some());
+            }
+        }
+        &self.0[..count]
+    }
+}
+
 /// Entries that have been taken out of their lines.
 #[derive(Default)]
 struct Moved {
@@ -345,22 +377,15 @@ struct Moved {
 impl Moved {
     /// Puts entries into `ready`, the lines from `offset` on in a table of `length`.
     #[inline(always)]
-    fn place(
-        mut self,
-        entries: impl Iterator<Item = Entry>,
-        ready: &mut [Line],
-        offset: usize,
-        length: usize,
-    ) -> Self {
-        for entry in entries {
+    fn place(&mut self, entries: &[Entry], ready: &mut [Line], offset: usize, length: usize) {
+        for &entry in entries {
             let from_home =
                 ready.get_mut(home(entry.key, length).wrapping_sub(offset)..).unwrap_or_default();
             if !from_home.iter_mut().any(|line| line.push(entry)) {
                 self.unplaced.push(entry);
             }
-            self.count += 1;
         }
-        self
+        self.count += entries.len();
     }
 
     fn and(mut self, mut other: Self) -> Self {
