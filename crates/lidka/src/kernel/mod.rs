@@ -23,7 +23,7 @@ use self::circuit::{Circuit, Interpreter, Lines};
 use self::logic::{Life, Logic, Totalistic};
 use self::states::Marks;
 pub use self::vector::CpuLevel;
-pub(crate) use self::vector::{Cpu, Job, Lanes, Vector, prefetch};
+pub(crate) use self::vector::{Cpu, Job, Lanes, Vector, prefetch, prefetch_to_write};
 use self::window::{Span, Window};
 use crate::pattern::block::Plane;
 use crate::rule::{Family, Rule, Table};

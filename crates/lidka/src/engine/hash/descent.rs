@@ -144,6 +144,11 @@ impl<'a> Descent<'a> {
             searches[unanswered] = search;
             unanswered += usize::from(!is_known);
         }
+        if self.session.is_shared {
+            searches[..unanswered]
+                .iter()
+                .for_each(|search| lines.prepare_to_write(search.home as usize));
+        }
 
         unanswered
     }

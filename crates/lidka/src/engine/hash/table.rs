@@ -13,7 +13,7 @@ use super::node::{Id, Key};
 use crate::engine::RunError;
 use crate::engine::buffer::Buffer;
 use crate::engine::workers::Workers;
-use crate::kernel::prefetch;
+use crate::kernel::{prefetch, prefetch_to_write};
 
 const WAYS: usize = 3;
 /// What is added to an id to make it a value.
@@ -120,6 +120,12 @@ impl<'a> Lines<'a> {
     pub fn prefetch(self, home: usize) {
         prefetch(self.0.as_ptr().wrapping_add(home));
         prefetch(self.0.as_ptr().wrapping_add(home + 1));
+    }
+
+    /// Takes a line from the other cores ahead of time, so that claims do not wait for that one by one.
+    #[inline(always)]
+    pub fn prepare_to_write(self, home: usize) {
+        prefetch_to_write(self.0.as_ptr().wrapping_add(home));
     }
 
     /// The answer for a key, and whether it is known and in its own line. If not, the id means nothing.

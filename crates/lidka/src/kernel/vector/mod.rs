@@ -271,3 +271,20 @@ pub(crate) fn prefetch<T>(address: *const T) {
     }
     let _ = address;
 }
+
+/// The same for memory that will be written.
+#[inline(always)]
+pub(crate) fn prefetch_to_write<T>(address: *const T) {
+    // SAFETY: a prefetch never faults, and changes no register or memory. The few x86-64 processors
+    // that lack this one ignore it.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    // SAFETY: as above.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pstl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
