@@ -173,7 +173,7 @@ trait WindowJob {
     fn run<V: Vector>(self, rule: impl WindowRule, planes: &mut [[V; 8]]) -> Self::Output;
 }
 
-trait WindowRule {
+trait WindowRule: Copy {
     fn advance<V: Vector>(self, planes: &mut [[V; 8]], span: Span);
 }
 

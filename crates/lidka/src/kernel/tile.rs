@@ -40,7 +40,7 @@ pub(crate) struct Rim {
 }
 
 /// What a visit did.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Outcome {
     pub changed: bool,
     /// One bit for each of the [`DIRECTIONS`] in which the border changed.
@@ -49,21 +49,25 @@ pub(crate) struct Outcome {
     pub was_blank: bool,
 }
 
-/// A tile to advance. Each slice has an entry for each plane.
-pub(crate) struct Visit<'a> {
+/// Tiles to advance. Cells and rims are indexed by tile and then plane.
+pub(crate) struct Visits<'a> {
+    /// In order.
+    pub tiles: &'a [u32],
+    /// These two begin at the first of the tiles.
     pub cells: &'a mut [Window],
-    pub next_rim: &'a mut [Rim],
-    /// Every tile's rim before the visit, indexed by tile and then plane.
+    pub next_rims: &'a mut [Rim],
+    /// Every tile's rim before the visits.
     pub rims: &'a [Rim],
-    pub tile: u32,
-    pub neighbours: &'a [u32; 8],
+    pub neighbours: &'a [[u32; 8]],
     pub span: Span,
+    /// One for each of the tiles.
+    pub outcomes: &'a mut [Outcome],
 }
 
 impl Kernel {
     #[inline]
-    pub fn visit(&self, visit: Visit<'_>) -> Outcome {
-        self.on_windows(visit)
+    pub fn visit(&self, visits: Visits<'_>) {
+        self.on_windows(visits);
     }
 
     /// The rim of one plane of a tile.
@@ -81,19 +85,36 @@ impl Job for &Window {
     }
 }
 
-impl WindowJob for Visit<'_> {
-    type Output = Outcome;
+impl WindowJob for Visits<'_> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(self, rule: impl WindowRule, planes: &mut [[V; 8]]) -> Outcome {
+    fn run<V: Vector>(mut self, rule: impl WindowRule, planes: &mut [[V; 8]]) {
+        for (&tile, outcome) in self.tiles.iter().zip(std::mem::take(&mut self.outcomes)) {
+            *outcome = self.visit(tile as usize, rule, planes);
+        }
+    }
+}
+
+impl Visits<'_> {
+    #[inline(always)]
+    fn visit<V: Vector>(
+        &mut self,
+        tile: usize,
+        rule: impl WindowRule,
+        planes: &mut [[V; 8]],
+    ) -> Outcome {
         let count = planes.len();
+        let start = (tile - self.tiles[0] as usize) * count;
+        let (cells, next_rim) =
+            (&mut self.cells[start..][..count], &mut self.next_rims[start..][..count]);
         let mut occupied = V::splat(0);
         for (plane, rows) in planes.iter_mut().enumerate() {
             let mut around = [&self.rims[0]; 8];
-            for (rim, &neighbour) in around.iter_mut().zip(self.neighbours) {
+            for (rim, &neighbour) in around.iter_mut().zip(&self.neighbours[tile]) {
                 *rim = &self.rims[neighbour as usize * count + plane];
             }
-            *rows = with_halo(&self.cells[plane], around);
+            *rows = with_halo(&cells[plane], around);
             for &rows in rows.iter() {
                 occupied = occupied.or(rows);
             }
@@ -102,7 +123,7 @@ impl WindowJob for Visit<'_> {
 
         let [mut changes, mut side_changes, mut cap_changes] = [V::splat(0); 3];
         for (plane, rows) in planes.iter_mut().enumerate() {
-            for (index, (rows, stored)) in rows.iter_mut().zip(&mut self.cells[plane]).enumerate() {
+            for (index, (rows, stored)) in rows.iter_mut().zip(&mut cells[plane]).enumerate() {
                 *rows = rows.and(V::splat(CORE_COLUMNS).and_not(V::load(if index < HALO {
                     &FIRST_LANE
                 } else {
@@ -111,10 +132,10 @@ impl WindowJob for Visit<'_> {
                 changes = changes.or(rows.xor(V::load(stored)));
                 *stored = rows.lanes();
             }
-            let (old, new) = (&self.rims[self.tile as usize * count + plane], pack_rim(rows));
+            let (old, new) = (&self.rims[tile * count + plane], pack_rim(rows));
             side_changes = side_changes.or(V::load(&old.sides).xor(V::load(&new.sides)));
             cap_changes = cap_changes.or(V::load(&old.caps).xor(V::load(&new.caps)));
-            self.next_rim[plane] = new;
+            next_rim[plane] = new;
         }
         Outcome {
             changed: changes.any(),

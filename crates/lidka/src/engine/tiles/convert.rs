@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 
 use super::map::{Position, TileId, TileMap};
 use crate::engine::RunError;
-use crate::kernel::tile::{CORE, CORE_COLUMNS, HALO, Rim, Visit};
+use crate::kernel::tile::{CORE, CORE_COLUMNS, HALO, Outcome, Rim, Visits};
 use crate::kernel::window::{Span, Window, row, row_mut};
 use crate::kernel::{Job, Kernel, Vector};
 use crate::pattern::Pattern;
@@ -122,14 +122,14 @@ impl<'a> Reader<'a> {
             return self.map.cells(tile);
         }
         self.cells.copy_from_slice(self.map.cells(tile));
-        let (rims, neighbours) = (&*self.map.rims, &self.map.neighbours[tile as usize]);
-        self.kernel.visit(Visit {
+        self.kernel.visit(Visits {
+            tiles: &[tile],
             cells: &mut self.cells,
-            next_rim: &mut self.rim,
-            rims,
-            tile,
-            neighbours,
+            next_rims: &mut self.rim,
+            rims: &self.map.rims,
+            neighbours: &self.map.neighbours,
             span: self.lag,
+            outcomes: &mut [Outcome::default()],
         });
         &self.cells
     }

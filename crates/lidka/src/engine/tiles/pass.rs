@@ -3,10 +3,12 @@
 //! A visit reads other tiles' rims and writes only its own cells and next rim, so threads can take a
 //! range of tiles each and need no locks.
 
+use std::hint::select_unpredictable;
+
 use super::map::{ABSENT, TileId, TileMap};
 use crate::engine::workers::Workers;
 use crate::kernel::Kernel;
-use crate::kernel::tile::{Rim, Visit};
+use crate::kernel::tile::{Outcome, Rim, Visits};
 use crate::kernel::window::{Span, Window};
 use crate::pattern::block::set_bits;
 
@@ -24,6 +26,10 @@ pub(super) struct Pass {
 #[derive(Default)]
 #[repr(align(128))]
 struct Report {
+    outcomes: Vec<Outcome>,
+    /// A byte for each tile, since setting bits would make each wake wait for the one before.
+    alarms: Vec<[u8; 64]>,
+    /// The same as bits, once the visits are over.
     woken: Vec<u64>,
     wanted: Vec<(TileId, u8)>,
     blank: Vec<TileId>,
@@ -67,7 +73,7 @@ impl Pass {
         let (mut cells, mut next_rims) = (&mut *map.cells, &mut *map.next_rims);
         let groups = self.visiting.chunks(self.visiting.len().div_ceil(threads).max(1));
         let shares = groups.zip(&mut self.reports).rev().map(|(tiles, report)| {
-            report.woken.resize(map.awake.len(), 0);
+            report.alarms.resize(map.awake.len(), [0; 64]);
             let first = tiles[0] as usize * planes;
             let taken = cells.split_off_mut(first..).zip(next_rims.split_off_mut(first..));
             let (cells, next_rims) = taken.expect("tiles are in order");
@@ -84,8 +90,8 @@ impl Pass {
         for report in &mut self.reports {
             map.awake
                 .iter_mut()
-                .zip(&mut report.woken)
-                .for_each(|(awake, woken)| *awake |= std::mem::take(woken));
+                .zip(report.woken.drain(..))
+                .for_each(|(awake, woken)| *awake |= woken);
             map.wanted.append(&mut report.wanted);
         }
         map.awake[0] &= !(1 << ABSENT);
@@ -99,23 +105,20 @@ impl Pass {
 
 impl Share<'_> {
     fn visit(&mut self, kernel: &Kernel, rims: &[Rim], neighbours: &[[TileId; 8]], span: Span) {
-        let planes = kernel.planes();
-        let Report { woken, wanted, blank } = self.report;
-        for &tile in self.tiles {
-            let start = (tile - self.tiles[0]) as usize * planes;
-            let (cells, next_rim) = (
-                &mut self.cells[start..start + planes],
-                &mut self.next_rims[start..start + planes],
-            );
-            let neighbours = &neighbours[tile as usize];
-            let outcome = kernel.visit(Visit { cells, next_rim, rims, tile, neighbours, span });
+        let Report { outcomes, alarms, woken, wanted, blank } = self.report;
+        let (tiles, cells, next_rims) = (self.tiles, &mut *self.cells, &mut *self.next_rims);
+        outcomes.resize(tiles.len(), Outcome::default());
+        kernel.visit(Visits { tiles, cells, next_rims, rims, neighbours, span, outcomes });
 
+        let each_alarm = alarms.as_flattened_mut();
+        for (&tile, outcome) in tiles.iter().zip(outcomes) {
             // No branches here: which borders change is as good as random.
-            woken[tile as usize / 64] |= u64::from(outcome.changed) << (tile % 64);
+            let mut wake =
+                |tile, should| each_alarm[select_unpredictable(should, tile, ABSENT) as usize] = 1;
+            wake(tile, outcome.changed);
             let mut absent = 0;
-            for (direction, &neighbour) in neighbours.iter().enumerate() {
-                woken[neighbour as usize / 64] |=
-                    u64::from(outcome.changed_borders >> direction & 1) << (neighbour % 64);
+            for (direction, &neighbour) in neighbours[tile as usize].iter().enumerate() {
+                wake(neighbour, outcome.changed_borders >> direction & 1 == 1);
                 absent |= u8::from(neighbour == ABSENT) << direction;
             }
             if absent & outcome.changed_borders != 0 {
@@ -125,5 +128,20 @@ impl Share<'_> {
                 blank.push(tile);
             }
         }
+        woken.clear();
+        woken.extend(alarms.iter_mut().map(take_bits));
     }
+}
+
+/// Packs bytes of 0 or 1 into bits, and clears them.
+fn take_bits(bytes: &mut [u8; 64]) -> u64 {
+    let words = bytemuck::cast::<_, [[u8; 8]; 8]>(*bytes).map(u64::from_le_bytes);
+    if words.iter().fold(0, |any, word| any | word) == 0 {
+        return 0;
+    }
+    *bytes = [0; 64];
+    words
+        .iter()
+        .rev()
+        .fold(0, |bits, word| bits << 8 | word.wrapping_mul(0x0102_0408_1020_4080) >> 56)
 }
