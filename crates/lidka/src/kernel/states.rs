@@ -43,20 +43,29 @@ pub(super) fn advance<V: Vector>(
 
 #[inline(always)]
 fn decay<V: Vector>(planes: &mut [[V; 8]], lives: &[V; 8], states: u16) {
+    let [mut dying, mut short_of_last] = [[V::splat(0); 8]; 2];
+    for (bit, plane) in planes.iter().enumerate() {
+        let in_last_state = V::splat(u64::from((states - 1) >> bit & 1).wrapping_neg());
+        let means_dying = V::splat(u64::from(bit > 0).wrapping_neg());
+        for index in 0..8 {
+            dying[index] = dying[index].or(plane[index].and(means_dying));
+            short_of_last[index] = short_of_last[index].or(plane[index].xor(in_last_state));
+        }
+    }
+    let mut carry = dying;
     for index in 0..8 {
-        let [mut dying, mut short_of_last] = [V::splat(0); 2];
-        for (bit, plane) in planes.iter().enumerate() {
-            dying = if bit > 0 { dying.or(plane[index]) } else { dying };
-            short_of_last = short_of_last
-                .or(plane[index].xor(V::splat(u64::from((states - 1) >> bit & 1).wrapping_neg())));
+        let (lowest, lives) = (planes[0][index], lives[index].and_not(dying[index]));
+        let counts_up = dying[index].or(lowest.and_not(lives));
+        planes[0][index] = lowest.xor(counts_up).and(short_of_last[index]).or(lives);
+        carry[index] = lowest.and(counts_up);
+    }
+    for plane in &mut planes[1..] {
+        for index in 0..8 {
+            (plane[index], carry[index]) = (
+                plane[index].xor(carry[index]).and(short_of_last[index]),
+                plane[index].and(carry[index]),
+            );
         }
-        let lives = lives[index].and_not(dying);
-        let mut carry = dying.or(planes[0][index].and_not(lives));
-        for plane in planes.iter_mut() {
-            (plane[index], carry) =
-                (plane[index].xor(carry).and(short_of_last), plane[index].and(carry));
-        }
-        planes[0][index] = planes[0][index].or(lives);
     }
 }
 

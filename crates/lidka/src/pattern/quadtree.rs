@@ -123,6 +123,24 @@ impl Quadtree {
         })
     }
 
+    /// The blocks of one row, with their columns, from west to east. Positions must fit, as above.
+    pub fn blocks_in_row(&self, row: i64) -> Vec<(i64, &Block)> {
+        let height = self.level - Block::LEVEL;
+        let corner = -1_i64 << (height - 1);
+        let from_top = row.wrapping_sub(corner) as u64;
+        let mut squares =
+            Vec::from_iter((from_top >> (height - 1) < 2).then_some((corner, &self.root)));
+        for height in (0..height).rev() {
+            let halves = squares.iter().flat_map(|&(x, square)| {
+                let [west, east] =
+                    &square.quadrants().as_chunks().0[(from_top >> height & 1) as usize];
+                [(x, west), (x.wrapping_add(1 << height), east)]
+            });
+            squares = halves.filter(|(_, square)| !square.is_empty()).collect();
+        }
+        squares.into_iter().filter_map(|(x, square)| Some((x, square.block()?))).collect()
+    }
+
     /// Every live cell with its state, block by block. The level can be 64 at most.
     pub fn cells(&self) -> impl Iterator<Item = (i64, i64, u8)> {
         self.blocks().flat_map(|((column, row), block)| {

@@ -134,27 +134,35 @@ impl Survey {
 impl Dense {
     pub(super) fn import(&mut self, cells: &Quadtree) {
         let (shape, cpu) = (&self.shape, self.kernel.cpu());
-        let mut blocks: Vec<_> = cells.blocks().collect();
-        blocks.sort_unstable_by_key(|&((x, y), _)| (y, x));
         self.workers.each(&mut self.slabs, |index, slab| {
-            let mut plain = PlainRow::new(shape);
-            for (row, lane) in (0..8)
-                .step_by(shape.layout.lanes())
-                .flat_map(|lane| (0..shape.band_rows as isize).map(move |row| (row, lane)))
-            {
-                let y = shape.corner.1 + shape.row_at(index, row, lane) as i64;
-                let before = |block_row: i64| blocks.partition_point(|((_, y), _)| *y < block_row);
-                let band = &blocks[before(y >> Block::LEVEL)..before((y >> Block::LEVEL) + 1)];
-                if !band.is_empty() {
-                    plain.words.fill(0);
-                    for ((x, _), block) in band {
-                        plain.words[(x - (shape.corner.0 >> Block::LEVEL)) as usize] =
-                            block.plane(0)[y as usize % Block::SIDE];
+            // Each block is read once and whole, since blocks lie far apart in memory.
+            let mut band: Vec<_> =
+                (0..Block::SIDE.min(shape.band_rows)).map(|_| PlainRow::new(shape)).collect();
+            for lane in (0..8).step_by(shape.layout.lanes()) {
+                let top = shape.corner.1 + shape.row_at(index, 0, lane) as i64;
+                let bottom = top + shape.band_rows as i64;
+                for block_row in top >> Block::LEVEL..=(bottom - 1) >> Block::LEVEL {
+                    let blocks = cells.blocks_in_row(block_row);
+                    if blocks.is_empty() {
+                        continue;
                     }
-                    cpu.vectorised(
-                        #[inline(always)]
-                        || plain.deal(slab.row_mut(shape, row), lane),
-                    );
+                    let rows = (block_row << Block::LEVEL).max(top)
+                        ..((block_row + 1) << Block::LEVEL).min(bottom);
+                    band.iter_mut().for_each(|plain| plain.words.fill(0));
+                    for (x, block) in blocks {
+                        let column = (x - (shape.corner.0 >> Block::LEVEL)) as usize;
+                        let words = &block.plane(0)[rows.start as usize % Block::SIDE..];
+                        band.iter_mut()
+                            .zip(words)
+                            .for_each(|(plain, &word)| plain.words[column] = word);
+                    }
+                    for (y, plain) in rows.zip(&band) {
+                        let row = slab.row_mut(shape, (y - top) as isize);
+                        cpu.vectorised(
+                            #[inline(always)]
+                            || plain.deal(row, lane),
+                        );
+                    }
                 }
             }
         });

@@ -4,6 +4,7 @@
 //! table lines of a whole batch before it reads them, so the misses overlap. The squares in between
 //! the stages are only ever questions, and get no id: just the answers are stored.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -389,6 +390,14 @@ impl<'a> Descent<'a> {
             let home = self.session.lines.home(key);
             self.session.lines.prefetch(home);
             searches[index] = Search { key, home: home as u32, place: index as u32 };
+        }
+        // A leaf that seems to be known must be compared with the one that is.
+        for search in &*searches {
+            let (known, is_known) = self.session.lines.peek(search.key, search.home as usize);
+            leaves.prefetch(select_unpredictable(is_known, known, Id::EMPTY));
+            if self.session.is_shared && !is_known {
+                self.session.lines.prepare_to_write(search.home as usize);
+            }
         }
         for (index, words) in new_leaves.chunks_exact(kernel.leaf_words()).enumerate() {
             centres[index] = if is_blank(words) {
