@@ -104,6 +104,7 @@ impl Store {
             })
         });
         self.now = (span >> squeeze) + 1;
+        *self.entries_before_sharing.get_mut() = 0;
         self.start_tick();
         self.leaves.keep_only(marks.bits.split_off(marks.first_leaf / 64));
         self.branches.keep_only(marks.bits);

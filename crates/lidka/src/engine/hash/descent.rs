@@ -213,6 +213,7 @@ impl<'a> Descent<'a> {
                 return Ok(());
             }
             frame.take_up_what_others_hold(quads);
+            self.session.note_collisions(frame.new.len());
         }
     }
 
@@ -229,7 +230,11 @@ impl<'a> Descent<'a> {
     ) -> Result<(), Stop> {
         let is_high = question.level >= self.task.plan.base_level + LEVELS_KEPT_ON_ONE_THREAD;
         while !quads.is_empty() {
-            if is_high && quads.len() >= FEWEST_TO_SHARE && self.task.idle.load(Relaxed) > 0 {
+            if is_high
+                && quads.len() >= FEWEST_TO_SHARE
+                && self.task.idle.load(Relaxed) > 0
+                && self.session.sharing_pays()
+            {
                 return self.answer_on_two_threads(parts, deeper, question, quads, slots, answers);
             }
             let count = quads.len().min(BATCH);

@@ -19,6 +19,11 @@ use crate::engine::{Resources, RunError};
 /// New entries that a thread may add between looks at the clock and at the other threads.
 const ALLOWANCE: usize = 128;
 
+/// Threads that meet on more than one new entry in this many only get in each other's way.
+const ENTRIES_PER_COLLISION: usize = 16;
+/// How many entries of quiet work may make up for collisions to come.
+const MOST_CREDIT: usize = 1 << 14;
+
 /// Why work ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stop {
@@ -43,6 +48,8 @@ pub(super) struct Store {
     pub entries: AtomicUsize,
     /// Work stops when `entries` would pass this.
     pub entry_limit: usize,
+    /// No more work is shared out until `entries` reaches this.
+    pub entries_before_sharing: AtomicUsize,
     /// The stamp for entries that are used now.
     pub now: u8,
     /// In bytes.
@@ -72,6 +79,7 @@ impl Store {
             branches: Arena::new(2, start / 2)?,
             leaves: Arena::new(leaf_words, start)?,
             entries: AtomicUsize::new(0),
+            entries_before_sharing: AtomicUsize::new(0),
             now: 0,
             cap,
             workers: resources.workers.clone(),
@@ -135,6 +143,19 @@ pub(super) enum Answer<'a> {
 impl<'a> Session<'a> {
     pub fn fork(&self) -> Self {
         Self { supplies: self.store.take_supplies(), is_shared: true, ..*self }
+    }
+
+    /// Whether threads have lately found work of their own. Some patterns are one long chain of questions.
+    pub fn sharing_pays(&self) -> bool {
+        self.store.entries.load(Relaxed) >= self.store.entries_before_sharing.load(Relaxed)
+    }
+
+    /// Counts squares that this thread needed while another was working on them.
+    pub fn note_collisions(&self, count: usize) {
+        let Store { entries, entries_before_sharing, .. } = self.store;
+        entries_before_sharing
+            .fetch_max(entries.load(Relaxed).saturating_sub(MOST_CREDIT), Relaxed);
+        entries_before_sharing.fetch_add(ENTRIES_PER_COLLISION * count, Relaxed);
     }
 
     #[inline(always)]
