@@ -86,38 +86,28 @@ fn advance_small_leaves(
         }
     }
     if generations == 2 {
-        step_middle::<6, 36>(tree, &mut cells);
+        step_run::<46>(tree, &mut cells);
     }
     if generations > 0 {
-        step_middle::<4, 16>(tree, &mut cells);
+        step_run::<28>(tree, &mut cells);
     }
-    centre.copy_from_slice(square_at::<4, 16>(&cells, 2, 2).as_chunks().0);
-}
-
-/// One generation of the middle `SIDE` by `SIDE` of 8x8 cells.
-#[inline(always)]
-fn step_middle<const SIDE: usize, const AREA: usize>(tree: &RuleTree, cells: &mut [u8; 64]) {
-    let margin = (8 - SIDE) / 2;
-    let mut around = [[0; AREA]; 9];
-    for (place, square) in around.iter_mut().enumerate() {
-        *square = square_at::<SIDE, AREA>(cells, margin - 1 + place % 3, margin - 1 + place / 3);
-    }
-    for (y, row) in tree.next_states(&around.each_ref()).chunks_exact(SIDE).enumerate() {
-        cells[(margin + y) * 8 + margin..][..SIDE].copy_from_slice(row);
+    for (y, row) in centre.iter_mut().enumerate() {
+        row.copy_from_slice(&cells[(y + 2) * 8 + 2..][..4]);
     }
 }
 
+/// One generation of the middle `LENGTH` of 8x8 cells, in reading order. The cells at the sides see
+/// the wrong neighbours, but a single run vectorises where a square would not.
 #[inline(always)]
-fn square_at<const SIDE: usize, const AREA: usize>(
-    cells: &[u8; 64],
-    left: usize,
-    top: usize,
-) -> [u8; AREA] {
-    let mut square = [0; AREA];
-    for (y, row) in square.chunks_exact_mut(SIDE).enumerate() {
-        row.copy_from_slice(&cells[(top + y) * 8 + left..][..SIDE]);
-    }
-    square
+fn step_run<const LENGTH: usize>(tree: &RuleTree, cells: &mut [u8; 64]) {
+    let first = (64 - LENGTH) / 2;
+    let seen_from = |place: usize| {
+        cells[first - 9 + place / 3 * 8 + place % 3..]
+            .first_chunk()
+            .expect("the run has a ring around it")
+    };
+    let next = tree.next_states::<LENGTH>(&std::array::from_fn(seen_from));
+    cells[first..][..LENGTH].copy_from_slice(&next);
 }
 
 fn first_row(word: usize) -> usize {

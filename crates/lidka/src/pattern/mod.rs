@@ -192,9 +192,10 @@ impl Pattern {
         self.bounds_and_grid().map_or_else(|| self.clone(), |(_, grid)| self.cropped(&grid))
     }
 
-    /// The fewest dead cells between a live one and a finite edge of the grid, if there are both.
+    /// The fewest dead cells between a live one and an edge that could affect it, if there are both.
     pub(crate) fn distance_to_edge(&self) -> Option<BigInt> {
-        let ((bounds, edges), grid) = (self.bounds_and_grid()?, self.rule.grid());
+        let grid = self.rule.feels_edges().then(|| self.rule.grid())?;
+        let (bounds, edges) = self.bounds_and_grid()?;
         let across =
             grid.width().map(|_| (&bounds.x - &edges.x).min(edges.right() - bounds.right()));
         let down =

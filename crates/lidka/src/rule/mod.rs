@@ -102,6 +102,12 @@ impl Rule {
         self.grid
     }
 
+    /// Whether the grid can make any difference. Dead edges cannot, where cells never spread.
+    pub(crate) fn feels_edges(&self) -> bool {
+        let stays_put = matches!(self.family(), Family::Tree(tree) if !tree.has_births());
+        self.grid().is_bounded() && !(stays_put && self.grid().topology() == Topology::Plane)
+    }
+
     /// The same rule on another grid.
     ///
     /// As in Golly, Larger than Life raises a side to twice its neighbourhood's reach.

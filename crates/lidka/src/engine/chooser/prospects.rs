@@ -44,7 +44,13 @@ pub(super) fn favourite(pattern: &Pattern, generations: f64) -> EngineKind {
         || !is_soup || (generations >= 16.0 * FEWEST_GENERATIONS_TO_HASH && needs_a_table(rule));
     match candidates(rule) {
         [only] => *only,
-        _ if area(rule).is_some_and(|area| area < 4096.0 * (8.0 * blocks + 16.0)) => Dense,
+        _ if is_table && !rule.feels_edges() => Hash,
+        _ if rule.states() == 2
+            && area(rule).is_some_and(|area| area < 4096.0 * (8.0 * blocks + 16.0)) =>
+        {
+            Dense
+        }
+        _ if area(rule).is_some_and(|area| area < 16.0 * 4096.0) => Dense,
         _ if rule.grid().is_bounded() => {
             if is_table {
                 Dense
@@ -52,10 +58,7 @@ pub(super) fn favourite(pattern: &Pattern, generations: f64) -> EngineKind {
                 Tiles
             }
         }
-        _ if is_table
-            || (generations >= FEWEST_GENERATIONS_TO_HASH && will_repeat())
-            || is_repetitive() =>
-        {
+        _ if (generations >= FEWEST_GENERATIONS_TO_HASH && will_repeat()) || is_repetitive() => {
             Hash
         }
         _ => Tiles,

@@ -179,7 +179,7 @@ impl HashLife {
 
     /// For how many generations a bounded grid is sure to behave like the open plane.
     fn distance_to_edge(&mut self) -> Option<BigUint> {
-        let rule = Some(self.kernel.rule()).filter(|rule| rule.grid().is_bounded())?.clone();
+        let rule = Some(self.kernel.rule()).filter(|rule| rule.feels_edges())?.clone();
         Pattern::from_tree(self.cells(), rule).distance_to_edge()?.to_biguint()
     }
 
