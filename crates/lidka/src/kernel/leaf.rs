@@ -29,11 +29,16 @@ impl Kernel {
     #[inline]
     pub fn advance_leaves(&self, quadrants: [&[u64]; 4], span: Span, centre: &mut [u64]) {
         match self.rule.family() {
-            Family::Tree(tree) => advance_small_leaves(
-                tree,
-                quadrants,
-                span.generations,
-                bytemuck::cast_slice_mut(centre),
+            Family::Tree(tree) => self.cpu.vectorised(
+                #[inline(always)]
+                || {
+                    advance_small_leaves(
+                        tree,
+                        quadrants,
+                        span.generations,
+                        bytemuck::cast_slice_mut(centre),
+                    )
+                },
             ),
             _ => self.on_windows(LargeLeaves { quadrants, span, centre }),
         }
@@ -73,38 +78,42 @@ impl Kernel {
     }
 }
 
+/// 8x8 cells in reading order, with a spare row above and below.
+type SmallWindow = [[u8; 8]; 10];
+
+#[inline(always)]
 fn advance_small_leaves(
     tree: &RuleTree,
     quadrants: [&[u64]; 4],
     generations: u32,
     centre: &mut [[u8; 4]],
 ) {
-    let mut cells = [0_u8; 64];
+    let mut cells = SmallWindow::default();
     for (index, quadrant) in quadrants.into_iter().enumerate() {
         for (y, row) in bytemuck::cast_slice::<_, [u8; 4]>(&quadrant[..2]).iter().enumerate() {
-            cells[(index / 2 * 4 + y) * 8 + index % 2 * 4..][..4].copy_from_slice(row);
+            cells[1 + index / 2 * 4 + y][index % 2 * 4..][..4].copy_from_slice(row);
         }
     }
     if generations == 2 {
-        step_run::<46>(tree, &mut cells);
+        step_middle_rows::<48>(tree, &mut cells);
     }
     if generations > 0 {
-        step_run::<28>(tree, &mut cells);
+        step_middle_rows::<32>(tree, &mut cells);
     }
-    for (y, row) in centre.iter_mut().enumerate() {
-        row.copy_from_slice(&cells[(y + 2) * 8 + 2..][..4]);
+    for (row, cells) in centre.iter_mut().zip(&cells[3..7]) {
+        row.copy_from_slice(&cells[2..6]);
     }
 }
 
-/// One generation of the middle `LENGTH` of 8x8 cells, in reading order. The cells at the sides see
-/// the wrong neighbours, but a single run vectorises where a square would not.
+/// One generation of the middle `LENGTH` cells. Those at the sides see the wrong neighbours, but
+/// whole rows vectorise where a square would not.
 #[inline(always)]
-fn step_run<const LENGTH: usize>(tree: &RuleTree, cells: &mut [u8; 64]) {
-    let first = (64 - LENGTH) / 2;
+fn step_middle_rows<const LENGTH: usize>(tree: &RuleTree, cells: &mut SmallWindow) {
+    let (cells, first) = (cells.as_flattened_mut(), (size_of::<SmallWindow>() - LENGTH) / 2);
     let seen_from = |place: usize| {
         cells[first - 9 + place / 3 * 8 + place % 3..]
             .first_chunk()
-            .expect("the run has a ring around it")
+            .expect("there are rows to spare")
     };
     let next = tree.next_states::<LENGTH>(&std::array::from_fn(seen_from));
     cells[first..][..LENGTH].copy_from_slice(&next);
