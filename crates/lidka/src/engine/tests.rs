@@ -247,6 +247,17 @@ fn a_pattern_that_outgrows_the_cap_stops_at_a_whole_generation() {
 }
 
 #[test]
+fn hashlife_runs_wires_up_to_a_dead_edge_but_not_a_joined_one() {
+    let rng = &mut Rng::with_seed(9);
+    let plane = "WireWorld:P21,17".parse().unwrap();
+    (0..5).for_each(|_| check_against_reference(rng, &plane, 40, 30, &[EngineKind::Hash]));
+
+    let wire: Pattern = "x = 4, y = 1, rule = WireWorld:T4,3\nBA2C!".parse().unwrap();
+    let mut universe = Universe::with_options(&wire, &on(EngineKind::Hash)).unwrap();
+    assert!(matches!(universe.advance(9_u8), Err(RunError::Unsupported { .. })));
+}
+
+#[test]
 fn a_glider_flies_past_two_to_the_64() {
     let edge: BigInt = (BigInt::from(1) << 64) - 20;
     for engine in [EngineKind::Tiles, EngineKind::Hash] {
