@@ -6,6 +6,7 @@
 mod browser;
 mod census;
 mod chart;
+mod chooser;
 mod dense;
 mod open_plane;
 mod other_rules;
@@ -28,7 +29,7 @@ use crate::golly::Golly;
 #[derive(clap::Args)]
 pub struct Args {
     /// Run only the rows whose name or class contains one of these. The classes are chaos,
-    /// structure and streams (together, plane), dense, rules, scaling, census and browser
+    /// structure and streams (together, plane), dense, rules, scaling, chooser, census and browser
     filter: Vec<String>,
     /// Time this binary instead of building one
     #[arg(long, value_name = "FILE")]
@@ -73,6 +74,7 @@ pub fn run(args: &Args) -> Result<()> {
     dense::run(&mut session)?;
     other_rules::run(&mut session)?;
     scaling::run(&mut session)?;
+    chooser::run(&mut session);
     census::run(&mut session);
     browser::run(&mut session);
 

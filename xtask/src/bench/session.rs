@@ -115,6 +115,18 @@ impl<'a> Session<'a> {
         generations: u64,
         options: &[&str],
     ) -> Result<Timing> {
+        self.time_lidka_within(self.args.limit, pattern, generations, options)?
+            .with_context(|| format!("Lidka took over {} s", self.args.limit))
+    }
+
+    /// As [`Session::time_lidka`], or `None` if it took more than `limit` seconds.
+    pub fn time_lidka_within(
+        &self,
+        limit: u64,
+        pattern: impl AsRef<OsStr>,
+        generations: u64,
+        options: &[&str],
+    ) -> Result<Option<Timing>> {
         let mut command = self.lidka.run(pattern);
         command.args(["-g", &generations.to_string(), "--rules"]).arg(self.args.golly.rules());
         let threads = self.args.threads.map(|threads| threads.to_string());
@@ -125,11 +137,10 @@ impl<'a> Session<'a> {
                 command.args([option, value]);
             }
         }
-        let timing = self.fastest(command.args(options), |finished| {
+        self.fastest_within(limit, command.args(options), |finished| {
             let summary = Summary::parse(&finished.stdout)?;
             Ok(Timing::new(finished, summary.population, summary.engine))
-        })?;
-        timing.with_context(|| format!("Lidka took over {} s", self.args.limit))
+        })
     }
 
     /// Times `bgolly`, or returns `None` if it ran out of time. An algorithm without a quadtree

@@ -7,6 +7,7 @@ mod dense;
 pub mod gpu;
 mod hash;
 mod options;
+mod origin;
 #[cfg(test)]
 mod tests;
 mod tiles;

@@ -20,13 +20,12 @@ use web_time::Instant;
 use self::area::Area;
 use self::board::{Board, Tile, TilePosition};
 use self::update::{Scratch, Stepper, Update};
+use super::origin::near_origin;
 use super::{Engine, EngineKind, Resources, RunError};
 use crate::pattern::Pattern;
 use crate::pattern::quadtree::Quadtree;
 use crate::rule::{Family, Rule};
 
-/// Cells that lie within a tree of this level have room to grow in 64-bit coordinates.
-const MAX_LEVEL: u32 = 62;
 /// Work, in [`Stepper::cost`]'s cycles, that is worth handing to another thread.
 const WORK_PER_BAND: usize = 1 << 16;
 /// With fewer tiles due than this, a run stays on the calling thread unless it grows.
@@ -37,7 +36,7 @@ const WORK_PER_BATCH: usize = 1 << 24;
 pub(crate) struct Bytes {
     board: Board,
     /// Where the board's (0, 0) is in the pattern.
-    origin: (BigInt, BigInt),
+    origin: [BigInt; 2],
     stepper: Stepper,
     generation: BigUint,
     /// The part of each tile that the next generation may change.
@@ -58,14 +57,9 @@ impl Bytes {
     }
 
     pub fn new(pattern: &Pattern, resources: &Resources) -> Result<Self, RunError> {
-        let origin = origin(pattern);
-        let cells = pattern.tree().translated(&-&origin.0, &-&origin.1);
-        if cells.level() > MAX_LEVEL {
-            return Err(RunError::Unsupported {
-                engine: EngineKind::Dense,
-                reason: "its cells are more than 2^61 apart",
-            });
-        }
+        // Tiles fit a grid that starts at their origin.
+        let (origin, cells) = near_origin(pattern, |start| start)
+            .map_err(|reason| RunError::Unsupported { engine: EngineKind::Dense, reason })?;
         let stepper = Stepper::new(pattern.rule());
         let mut engine = Self {
             board: Board::new(pattern.rule().grid(), stepper.reach()),
@@ -196,19 +190,6 @@ impl Bytes {
     }
 }
 
-/// The top-left cell of a grid, so that tiles fit it. Along an infinite side any even coordinate
-/// near the cells will do: triangular neighbourhoods depend on parity.
-fn origin(pattern: &Pattern) -> (BigInt, BigInt) {
-    let far_away = (pattern.tree().level() > MAX_LEVEL).then(|| pattern.bounds()).flatten();
-    let (x, y) =
-        far_away.map(|bounds| (bounds.x >> 1 << 1, bounds.y >> 1 << 1)).unwrap_or_default();
-    let grid = pattern.rule().grid();
-    (
-        grid.columns().map_or(x, |columns| columns.start.into()),
-        grid.rows().map_or(y, |rows| rows.start.into()),
-    )
-}
-
 impl Engine for Bytes {
     fn run(&mut self, target: &BigUint, deadline: Instant) -> Result<(), RunError> {
         if self.due.len() + self.updates.len() > TILES_WORTH_THREADS {
@@ -223,7 +204,7 @@ impl Engine for Bytes {
     }
 
     fn cells(&mut self) -> Quadtree {
-        self.board.cells().translated(&self.origin.0, &self.origin.1)
+        self.board.cells().translated(&self.origin[0], &self.origin[1])
     }
 
     fn population(&mut self) -> BigUint {

@@ -59,8 +59,6 @@ pub(super) struct HashLife {
     is_cramped: bool,
     /// Whether this is StreamLife.
     is_layered: bool,
-    /// Whether the pattern was large when it was loaded.
-    is_wide: bool,
 }
 
 /// A square centred on the origin.
@@ -89,7 +87,7 @@ impl HashLife {
             export: Export::default(),
             is_cramped: false,
             is_layered: false,
-            is_wide: false,
+
             kernel,
         };
         engine.store.start_tick();
@@ -149,7 +147,7 @@ impl HashLife {
         self.root = Root { layers: [id, Id::EMPTY], level: tree.level() };
         self.is_layered = kind == EngineKind::Stream;
         self.generation.clone_from(pattern.generation());
-        self.is_wide = tree.block_count() >= stride::LARGE_PATTERN;
+
         self.stride.restart(pattern, self.kernel.leaf_level() + 1);
         Ok(())
     }
@@ -334,7 +332,7 @@ impl Engine for HashLife {
         }
         loop {
             let is_large =
-                self.is_wide || self.memory() > BYTES_BEFORE_THREADS.min(self.store.cap / 4);
+                self.stride.is_wide || self.memory() > BYTES_BEFORE_THREADS.min(self.store.cap / 4);
             let time_alone = if is_large { TIME_BEFORE_THREADS } else { TIME_BETWEEN_LOOKS };
             self.run_until(target, deadline.min(Instant::now() + time_alone), false)?;
             if self.generation >= *target || Instant::now() >= deadline {

@@ -15,7 +15,7 @@ use crate::pattern::Pattern;
 /// A stride may always take this long.
 const PATIENCE: Duration = Duration::from_millis(750);
 /// With this many blocks, passes are dear enough for strides to do more than double.
-pub(super) const LARGE_PATTERN: f64 = 1e4;
+const LARGE_PATTERN: f64 = 1e4;
 /// A stride that needs this many collections is forgetting what it will want again, at a cost that
 /// grows exponentially with its length.
 const TOO_MANY_COLLECTIONS: u32 = 32;
@@ -32,16 +32,16 @@ pub(super) struct Stride {
     spent_before: Duration,
     /// Generations a second in the last stride.
     pace: f64,
-    most_growth_log2: u64,
+    /// Whether the pattern was large when it was loaded.
+    pub is_wide: bool,
 }
 
 impl Stride {
     /// Starts again with short strides, for another pattern.
     pub fn restart(&mut self, pattern: &Pattern, length_log2: u32) {
         let longest = self.longest.take().filter(|(start, _)| start < pattern.generation());
-        let most_growth_log2 = if pattern.tree().block_count() < LARGE_PATTERN { 1 } else { 4 };
-        *self =
-            Self { length_log2: length_log2.into(), longest, most_growth_log2, ..Self::default() };
+        let is_wide = pattern.tree().block_count() >= LARGE_PATTERN;
+        *self = Self { length_log2: length_log2.into(), longest, is_wide, ..Self::default() };
     }
 
     /// The generations for the next descent.
@@ -98,9 +98,9 @@ impl Stride {
         if length_log2 >= self.length_log2 {
             let room_in_time = self.time_allowed().div_duration_f64(time);
             let room_in_memory = f64::from(TOO_MANY_COLLECTIONS / 2) / f64::from(collections);
-
+            let most_growth_log2 = if self.is_wide { 4 } else { 1 };
             self.length_log2 +=
-                (room_in_time.min(room_in_memory).log2() as u64).min(self.most_growth_log2);
+                (room_in_time.min(room_in_memory).log2() as u64).min(most_growth_log2);
         }
         if generations.count_ones() == 1
             && self.longest.as_ref().is_none_or(|(_, longest)| length_log2 >= *longest)

@@ -2,36 +2,15 @@
 
 use std::ops::Range;
 
-use num_bigint::BigInt;
-
 use super::map::{Position, TileId, TileMap};
 use crate::engine::RunError;
 use crate::kernel::tile::{CORE, CORE_COLUMNS, HALO, Outcome, Rim, Visits};
 use crate::kernel::window::{Span, Window, row, row_mut};
 use crate::kernel::{Job, Kernel, Vector};
-use crate::pattern::Pattern;
+
 use crate::pattern::block::Block;
 use crate::pattern::builder::Builder;
 use crate::pattern::quadtree::Quadtree;
-
-/// Leaves room to grow for longer than any run of tiles can last.
-const MAX_LEVEL: u32 = 62;
-
-/// An origin, and the pattern's cells measured from it, unless no origin brings them all in range.
-/// A finite side of the grid keeps its own coordinates.
-pub(super) fn near_origin(pattern: &Pattern) -> Option<([BigInt; 2], Quadtree)> {
-    if pattern.tree().level() <= MAX_LEVEL {
-        return Some((Default::default(), pattern.tree().clone()));
-    }
-    let (bounds, grid) = (pattern.bounds()?, pattern.rule().grid());
-    let origin =
-        [(bounds.x, grid.width()), (bounds.y, grid.height())].map(|(start, side)| match side {
-            Some(_) => BigInt::ZERO,
-            None => start >> Block::LEVEL << Block::LEVEL,
-        });
-    let cells = pattern.tree().translated(&-&origin[0], &-&origin[1]);
-    (cells.level() <= MAX_LEVEL).then_some((origin, cells))
-}
 
 /// The tile that owns a column or row, and its place in that tile's window.
 pub(super) fn locate(coordinate: i64) -> (i64, usize) {

@@ -17,6 +17,7 @@ use web_time::Instant;
 use self::fence::Fence;
 use self::map::TileMap;
 use self::pass::Pass;
+use super::origin::near_origin;
 use super::workers::Workers;
 use super::{Engine, EngineKind, Resources, RunError};
 use crate::kernel::Kernel;
@@ -44,8 +45,7 @@ impl Tiles {
     pub fn new(pattern: &Pattern, resources: &Resources) -> Result<Self, RunError> {
         let unsupported = |reason| RunError::Unsupported { engine: EngineKind::Tiles, reason };
         let kernel = Kernel::new(pattern.rule(), resources.cpu).map_err(unsupported)?;
-        let (origin, cells) = convert::near_origin(pattern)
-            .ok_or(unsupported("it is more than 2^60 cells across"))?;
+        let (origin, cells) = near_origin(pattern, |_| 0).map_err(unsupported)?;
         let mut map =
             TileMap::new(kernel.planes(), Fence::new(pattern.rule().grid()), resources.memory)?;
         convert::import(&cells, &mut map, &kernel)?;

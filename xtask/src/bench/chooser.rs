@@ -1,0 +1,49 @@
+//! What the automatic choice of engine costs, beside the best choice that a user could have made.
+
+use anyhow::{Context, Result};
+
+use super::session::Session;
+use super::table::{seconds, times, verdict};
+use super::workloads::{OPEN_PLANE, Workload};
+
+const COLUMNS: &[&str] = &["    auto", "Best engine", "Its time", " Ratio", "      At most"];
+const MOST: f64 = 1.25;
+/// Shorter runs are over before a race could be held.
+const SHORTEST_SECONDS: f64 = 0.1;
+
+pub fn run(session: &mut Session) {
+    session.report.table("The chooser", COLUMNS);
+    for race in OPEN_PLANE {
+        session.row("chooser", race.workload.name, |session| compare(session, &race.workload));
+    }
+}
+
+fn compare(session: &Session, workload: &Workload) -> Result<Option<Vec<String>>> {
+    let Some(file) = session.file(workload.source)? else { return Ok(None) };
+    let auto = session.time_lidka(&file, workload.generations, &["--engine", "auto"])?;
+    let limit = (2.0 * auto.seconds).ceil() as u64;
+    let mut forced = Vec::new();
+    for engine in ["tiles", "hash", "stream"] {
+        forced.extend(session.time_lidka_within(
+            limit,
+            &file,
+            workload.generations,
+            &["--engine", engine],
+        )?);
+    }
+    let best = forced
+        .iter()
+        .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+        .context("every engine ran out of time")?;
+    best.ensure_agrees_with("auto", &auto.population)?;
+    let ratio = auto.seconds / best.seconds;
+    let target =
+        (auto.seconds > SHORTEST_SECONDS).then(|| format!("{MOST}×: {}", verdict(ratio <= MOST)));
+    Ok(Some(vec![
+        seconds(auto.seconds),
+        best.engine.clone(),
+        seconds(best.seconds),
+        times(ratio),
+        target.unwrap_or_default(),
+    ]))
+}
