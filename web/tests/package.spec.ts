@@ -1,7 +1,7 @@
 // The JavaScript package in Node, which is also where the library meets 32-bit WebAssembly.
 
 import { expect, test } from "@playwright/test";
-import { Game, namedRules, Pattern, Universe } from "lidka";
+import { Board, Cell, Game, namedRules, Pattern, Universe } from "lidka";
 
 test("counts are exact at any size", () => {
   expect(Pattern.parse("acorn").advance(5206).population).toBe(633n);
@@ -61,4 +61,14 @@ test("a game runs only when it is given time", () => {
   expect(game.status()).toMatchObject({ generation: "0", goal: "1,103" });
   while (game.idleTime !== undefined) game.work(10);
   expect(game.status()).toMatchObject({ generation: "1,103", population: "116" });
+});
+
+test("a board refuses numbers that would wrap or round", () => {
+  const board = new Board(3, 3);
+  expect(() => new Board(2 ** 32 + 3, 3)).toThrow("whole number");
+  expect(() => board.set(-1, 0, Cell.Alive)).toThrow("whole number");
+  expect(() => board.get(0.5, 0)).toThrow("whole number");
+  expect(() => board.get(3, 0)).toThrow("not on the board");
+  expect(() => board.advance("2^64")).toThrow("under 2^64");
+  expect(board.toPattern().rule).toBe("B3/S23:P3,3");
 });

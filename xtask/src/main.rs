@@ -6,6 +6,7 @@
 mod bench;
 mod collection;
 mod golly;
+mod jar;
 mod lidka;
 mod lint;
 mod process;
@@ -26,6 +27,8 @@ enum Task {
     Golly(collection::Args),
     /// Run random rules on every kind of grid in Lidka and in Golly, and compare the cells
     GollyRules(random_rules::Args),
+    /// Build the jar for Kotlin and the JVM
+    Jar(jar::Args),
     /// Run rustfmt, clippy and rustdoc, with warnings denied
     Lint,
     /// Write cucumber_report.html and coverage/index.html
@@ -41,6 +44,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(args) => bench::run(&args),
         Task::Golly(args) => collection::check(&args),
         Task::GollyRules(args) => random_rules::check(&args),
+        Task::Jar(args) => jar::run(&args),
         Task::Lint => lint::run(),
         Task::Reports(args) => reports::write(&args),
         Task::Test(args) => test::run(&args),

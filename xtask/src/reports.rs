@@ -34,9 +34,8 @@ pub fn write(args: &Args) -> Result<()> {
 fn write_cucumber_report() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let results = scratch.path().join("results.json");
-    let outcome = process::run(
-        cargo("test --package lidka-features --test features").env("CUCUMBER_JSON", &results),
-    );
+    // Naming the package would change the library's features, and so build it again.
+    let outcome = process::run(cargo("test --test features").env("CUCUMBER_JSON", &results));
     if !results.exists() {
         return outcome;
     }

@@ -24,5 +24,5 @@ pub fn require_target(target: &str) -> Result<()> {
 }
 
 pub fn missing(tool: &str, install: &str) -> String {
-    format!("{tool} is missing. Install it with:\n\n    {install}")
+    format!("{tool} is missing. To get it:\n\n    {install}")
 }

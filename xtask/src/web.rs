@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::process::{self, cargo, root};
 use crate::tools;
 
-const TARGET: &str = "wasm32-unknown-unknown";
+pub const TARGET: &str = "wasm32-unknown-unknown";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +22,7 @@ pub fn run(args: &Args) -> Result<()> {
     build()?;
     println!("Wrote {}", folder().join("dist").display());
     if args.serve {
-        process::run(&mut npm("run serve"))?;
+        process::run(&mut npm("run serve")?)?;
     }
     Ok(())
 }
@@ -33,18 +33,30 @@ pub fn folder() -> PathBuf {
 }
 
 pub fn build() -> Result<()> {
+    build_package()?;
+    process::run(&mut npm("run build")?)
+}
+
+/// A cargo command that builds for WebAssembly.
+pub fn wasm_cargo(arguments: &str) -> Command {
+    let mut command = cargo(arguments);
+    command.args(["--target", TARGET]);
+    // These would displace the flags in .cargo/config.toml.
+    command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    command
+}
+
+/// Builds the JavaScript package, and installs what the scripts in the page's folder need.
+pub fn build_package() -> Result<()> {
     tools::require_target(TARGET)?;
     install_packages()?;
-    let mut compile = cargo(&format!("build --package lidka-wasm --profile web --target {TARGET}"));
-    // These would displace the flags in .cargo/config.toml.
-    compile.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    let mut compile = wasm_cargo("build --package lidka-wasm --profile web");
     let module = process::build(&mut compile, |artifact| {
         let mut files = artifact["filenames"].as_array()?.iter().filter_map(|file| file.as_str());
         files.find(|file| file.ends_with(".wasm"))
     })?;
     let package = root().join("crates/lidka-wasm/pkg");
-    process::run(cargo("run --package xtask-bindgen --").args([module, package]))?;
-    process::run(&mut npm("run build"))
+    process::run(cargo("run --package xtask-bindgen --").args([module, package]))
 }
 
 /// Installs the lock file's packages, unless they are there already.
@@ -54,12 +66,13 @@ fn install_packages() -> Result<()> {
     if fs::read(&receipt).is_ok_and(|installed| installed == lock) {
         return Ok(());
     }
-    process::run(&mut npm("ci --prefer-offline --ignore-scripts --no-audit --no-fund"))?;
+    process::run(&mut npm("ci --prefer-offline --ignore-scripts --no-audit --no-fund")?)?;
     Ok(fs::write(receipt, lock)?)
 }
 
-fn npm(arguments: &str) -> Command {
-    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+/// An npm command that runs in the page's folder.
+pub fn npm(arguments: &str) -> Result<Command> {
+    let mut command = tools::require("npm", "Node.js 20.19 or later, from https://nodejs.org")?;
     command.current_dir(folder()).args(arguments.split_whitespace());
-    command
+    Ok(command)
 }

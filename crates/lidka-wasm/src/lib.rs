@@ -1,10 +1,11 @@
-//! Lidka for JavaScript: patterns and universes for scripts, and the game for the page.
+//! Lidka for JavaScript: boards, patterns and universes for scripts, and the game for the page.
 //!
 //! This crate only translates. Counts go out as `bigint`, and errors are thrown as `Error`. Off
 //! WebAssembly it is empty, so that the workspace builds with plain Rust.
 
 #![cfg(target_family = "wasm")]
 
+mod board;
 mod catalogue;
 mod commands;
 mod frame;

@@ -5,9 +5,11 @@
 //! only if it ran some tests and every scenario in `features/`, so nothing can be skipped unseen.
 
 mod arm;
+mod kotlin;
 mod native;
 mod outcome;
 mod specification;
+mod wasm;
 
 use std::time::Instant;
 
@@ -28,6 +30,10 @@ enum Platform {
     Native,
     /// 64-bit ARM Linux, under qemu
     Arm,
+    /// WebAssembly, in Node.js
+    Wasm,
+    /// The jar, on the JVM
+    Kotlin,
 }
 
 impl Platform {
@@ -35,6 +41,8 @@ impl Platform {
         match self {
             Self::Native => native::test(outcome),
             Self::Arm => arm::test(outcome),
+            Self::Wasm => wasm::test(outcome),
+            Self::Kotlin => kotlin::test(outcome),
         }
     }
 

@@ -1,8 +1,10 @@
 //! One module for each command.
 
 mod census;
+mod completions;
 pub mod identify;
 mod list;
+mod man;
 mod merge;
 mod play;
 mod render;
@@ -26,6 +28,10 @@ pub enum Command {
     Merge(merge::Merge),
     /// List the built-in patterns and rule names
     List,
+    /// Print a script that completes commands and options in a shell
+    Completions(completions::Completions),
+    /// Write the manual pages
+    Man(man::Man),
 }
 
 impl Command {
@@ -38,6 +44,8 @@ impl Command {
             Self::Census(census) => census.execute(),
             Self::Merge(merge) => merge.execute(),
             Self::List => list::execute(),
+            Self::Completions(completions) => completions.execute(),
+            Self::Man(man) => man.execute(),
         }
     }
 }

@@ -1,7 +1,40 @@
-//! Checks every form of a two-state rule against its table, on all 512 neighbourhoods.
+//! Checks each instruction set that the target has: every form of a two-state rule against its
+//! table, and every kernel against the naive reference.
+//!
+//! These tests also run on ARM and as WebAssembly, so they use no files and no threads of their own.
 
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+use super::vector::{Job, Vector};
 use super::window::{row, row_mut};
 use super::*;
+use crate::reference::{self, Cells, Rng, RuleKind};
+use crate::{BuiltIn, EngineKind, Grid, Options, Pattern, Universe};
+
+#[test]
+fn each_level_runs_on_its_own_vectors() {
+    struct VectorName;
+    impl Job for VectorName {
+        type Output = String;
+
+        fn run<V: Vector>(self) -> String {
+            std::any::type_name::<V>().to_lowercase()
+        }
+    }
+    for level in CpuLevel::available() {
+        let vector = Cpu::with_level(level).unwrap().run(VectorName);
+        let expected = if level == CpuLevel::Scalar { "u64" } else { level.into() };
+        assert!(vector.contains(expected), "{level} runs on {vector}");
+    }
+}
+
+#[test]
+fn arm_uses_neon_and_webassembly_uses_simd128() {
+    let best = CpuLevel::available().next().unwrap();
+    assert_eq!(best == CpuLevel::Neon, cfg!(target_arch = "aarch64"));
+    assert_eq!(best == CpuLevel::Simd128, cfg!(target_family = "wasm"));
+}
 
 fn agrees_with_its_table(rule: &str) {
     let rule: Rule = rule.parse().unwrap();
@@ -48,5 +81,60 @@ fn every_count_has_its_own_fate() {
 fn other_tables_run_as_selectors() {
     for rule in ["B3/S2-i34q", "B2/S34H", "B13/S012V", "W110", "B02ek3-r/S1c4wz"] {
         agrees_with_its_table(rule);
+    }
+}
+
+/// Each engine drives a kernel of its own: windows, leaves or whole fields.
+fn on_every_level(start: &Pattern, generations: u64, engine: EngineKind) -> Vec<Pattern> {
+    let advanced = |level| {
+        let options = Options { engine: Some(engine), cpu: Some(level), ..Options::default() };
+        let mut universe = Universe::with_options(start, &options).unwrap();
+        universe.advance(generations).unwrap();
+        universe.pattern()
+    };
+    CpuLevel::available().map(advanced).collect()
+}
+
+#[test]
+fn every_kind_of_rule_matches_the_reference() {
+    const GENERATIONS: u64 = 9;
+    let rng = &mut Rng::with_seed(1);
+    let kinds = RuleKind::all().map(|kind| (reference::random_rule(rng, kind), Some(kind)));
+    for (rule, kind) in kinds.chain([(Rule::default(), None)]).collect::<Vec<_>>() {
+        let is_wide = kind.is_some_and(|kind| RuleKind::WIDE.contains(&kind));
+        let on_the_plane: &[_] =
+            if is_wide { &[EngineKind::Dense] } else { &[EngineKind::Tiles, EngineKind::Hash] };
+        for (grid, engines) in [
+            (Grid::default(), on_the_plane),
+            (Grid::torus(131, 45), &[EngineKind::Dense]),
+            (Grid::plane(70, 67), &[EngineKind::Dense]),
+        ] {
+            let rule = rule.with_grid(grid).unwrap();
+            let pattern_of = |cells: &Cells| {
+                let states = cells.iter().map(|(&(x, y), &state)| (x, y, state));
+                Pattern::from_states(states, rule.clone()).unwrap()
+            };
+            let cells = reference::random_cells(rng, &rule, 12);
+            let generations = if is_wide { 2 } else { GENERATIONS };
+            let expected = pattern_of(&reference::advance(&rule, &cells, 0, generations));
+            for &engine in engines {
+                for result in on_every_level(&pattern_of(&cells), generations, engine) {
+                    assert_eq!(result, expected, "{engine}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn famous_patterns_reach_their_known_populations() {
+    for (name, generations, engine, population) in [
+        ("acorn", 5206, EngineKind::Tiles, 633_u64),
+        ("gosper-gun", 1_000_000_000_000, EngineKind::Hash, 166_666_666_713),
+    ] {
+        let start = BuiltIn::named(name).unwrap().pattern();
+        for result in on_every_level(&start, generations, engine) {
+            assert_eq!(result.population(), population.into(), "{name}");
+        }
     }
 }

@@ -1,0 +1,47 @@
+//! The JVM: the scenarios, the tests and the example, on a copy of the jar away from the checkout.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+
+use super::{Outcome, specification};
+use crate::jar::{self, Jvm};
+use crate::process::{self, cargo};
+
+pub fn test(outcome: &mut Outcome) -> Result<()> {
+    let jvm = Jvm::find()?;
+    let library = jar::build_library(&mut cargo("build --locked --package lidka-kotlin"))?;
+    let scratch = tempfile::tempdir()?;
+    let [jar, classes, scenarios, swift] =
+        ["lidka.jar", "classes", "scenarios", "swift"].map(|name| scratch.path().join(name));
+    fs::copy(jvm.pack(&library)?, &jar)?;
+
+    let sources = ["tests", "examples", "benches"].map(|name| jar::folder().join(name));
+    process::run(
+        jvm.kotlin("kotlinc", &[&jar])?.args(["-Werror", "-d"]).arg(&classes).args(sources),
+    )?;
+    let program = |class| {
+        let mut launch = jvm.kotlin("kotlin", &[&jar, &classes])?;
+        // Cargo puts its target folder here, where JNA would find the library without the jar.
+        launch.current_dir(&scratch).env_remove("LD_LIBRARY_PATH").arg(class);
+        anyhow::Ok(launch)
+    };
+
+    fs::write(&scenarios, as_ascii_records()?)?;
+    outcome.run_scenarios(program("StepsKt")?.arg(&scenarios))?;
+    outcome.run_tests(&mut program("TestsKt")?)?;
+    let example = outcome.run(&mut program("ExampleKt")?)?;
+    ensure!(example.contains("633 cells"), "the example did not give the acorn's population");
+
+    jar::generate("swift", &library, &swift)?;
+    ensure!(swift.join("Lidka.swift").is_file(), "no Swift was generated");
+    Ok(())
+}
+
+/// A record for each scenario, whose units are its name and its steps. This spares the JVM a parser.
+fn as_ascii_records() -> Result<String> {
+    let records = specification::scenarios()?
+        .into_iter()
+        .map(|scenario| format!("{}\x1f{}", scenario.name, scenario.steps.join("\x1f")));
+    Ok(records.collect::<Vec<_>>().join("\x1e"))
+}
