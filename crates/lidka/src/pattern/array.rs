@@ -167,7 +167,8 @@ fn gather<Error: From<ArrayError>>(
     mut read: impl FnMut(usize, &mut [u8]) -> Result<(), Error>,
 ) -> Result<Quadtree, Error> {
     let [across, down] = [width, height].map(|side| side.div_ceil(Block::SIDE));
-    let planes = (across as u64).saturating_mul(down as u64);
+    // The band that is being filled takes as much as one that is finished.
+    let planes = (across as u64).saturating_mul(down as u64 + 1);
     let mut allowance = Allowance::default();
     allowance.spend_on_planes(planes).map_err(ArrayError::from)?;
 
