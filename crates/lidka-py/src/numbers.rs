@@ -62,7 +62,7 @@ impl FromPyObject<'_, '_> for Count {
             let float = float.value();
             if float.fract() != 0.0 || float.abs() >= EXACT_BELOW {
                 return Err(Error::value(format_args!(
-                    "the float {float:?} is not an exact whole number; use an int, such as 10**20"
+                    "the float {float:?} is not an exact whole number; use an int"
                 )));
             }
             (float as i64).into()

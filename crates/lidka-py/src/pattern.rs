@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::keywords::{Given, Keywords, choose};
 use crate::numbers::{Coordinate, Count, Exact, Region, exact};
 use crate::pickling::{self, Recipe};
-use crate::reading::{self, Folders, RuleText, first_pattern, parse_rule, read_options};
+use crate::reading::{self, Folders, RuleText, Text, first_pattern, parse_rule, read_options};
 use crate::universe::Universe;
 use crate::values::{self, Object};
 use crate::watch::watched;
@@ -39,13 +39,14 @@ impl Pattern {
     #[pyo3(signature = (text=None, rule=None, *, rules=None, **soup))]
     fn new(
         py: Python<'_>,
-        text: Option<&str>,
+        text: Option<Text<'_>>,
         rule: Option<RuleText>,
         rules: Option<Folders>,
         soup: Option<&Given>,
     ) -> Result<Self> {
         let options = reading::with_soup_options(read_options(rule, rules)?, soup)?;
-        first_pattern(py, || options.resolve_text(text.unwrap_or("x = 0, y = 0\n!"))).map(Self)
+        let text = text.map_or("x = 0, y = 0\n!", |text| text.0);
+        first_pattern(py, || options.resolve_text(text)).map(Self)
     }
 
     /// Reads a pattern file of any format, plain or gzipped. Its .rule file may lie beside it.

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use lidka::{Loaded, ReadError, ReadOptions, Rule, RuleLibrary, Symmetry};
-use pyo3::exceptions::PyUserWarning;
+use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 use crate::error::{Error, Result};
 use crate::keywords::{Given, Keywords};
@@ -25,21 +26,37 @@ impl FromPyObject<'_, '_> for RuleText {
     }
 }
 
+/// The text of a pattern, or its name.
+pub struct Text<'a>(pub &'a str);
+
+impl<'a> FromPyObject<'a, '_> for Text<'a> {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
+        if !value.is_instance_of::<PyString>() {
+            return Err(PyTypeError::new_err(
+                "Pattern takes a str; for anything else use Pattern.load, read, from_array or from_cells",
+            ));
+        }
+        value.extract().map(Self)
+    }
+}
+
 /// One folder of `.rule` files, or several.
-#[derive(FromPyObject)]
-pub enum Folders {
-    One(PathBuf),
-    Several(Vec<PathBuf>),
+#[derive(Default)]
+pub struct Folders(Vec<PathBuf>);
+
+impl FromPyObject<'_, '_> for Folders {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        value.extract().or_else(|_| Ok(vec![value.extract()?])).map(Self)
+    }
 }
 
 fn library(rule: Option<&RuleText>, folders: Option<Folders>) -> Result<RuleLibrary> {
-    let folders = match folders {
-        Some(Folders::One(folder)) => vec![folder],
-        Some(Folders::Several(folders)) => folders,
-        None => Vec::new(),
-    };
     let mut library = RuleLibrary::standard();
-    for folder in folders {
+    for folder in folders.unwrap_or_default().0 {
         folder.read_dir().map_err(|error| Error::of_file(&error, &folder))?;
         library = library.with_folder(folder);
     }

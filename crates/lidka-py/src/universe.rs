@@ -56,7 +56,8 @@ impl Universe {
     ///
     /// Call it in a loop to show progress. No work is lost between calls.
     fn run_toward(&self, py: Python<'_>, generation: Count, seconds: f64) -> Result<bool> {
-        let mut left = Duration::try_from_secs_f64(seconds).map_err(Error::value)?;
+        let mut left = Duration::try_from_secs_f64(seconds)
+            .map_err(|_| Error::value("seconds must be a finite number from 0 up"))?;
         self.0.change(py, |universe, watch| {
             let mut is_there = false;
             watch.drive(|slice| {

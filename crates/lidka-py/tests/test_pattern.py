@@ -60,6 +60,7 @@ def test_a_missing_file_raises_what_open_would(tmp_path):
 def test_a_rule_from_a_file_goes_wherever_the_rule_is_passed(stored):
     seed = Pattern("o!", "Spread", rules=stored)
     assert Pattern.from_array([[1]], seed.rule) == seed == Pattern("o!").with_rule(seed.rule)
+    assert Pattern("o!", "Spread", rules=[stored.parent, str(stored)]) == seed
     assert seed.advance(2).to_array().tolist() == [[2, 2, 1]]
 
 
@@ -139,6 +140,7 @@ REFUSALS = [
     (ValueError, "width must be", lambda: Board(0, 5)),
     (ValueError, "not a Cell", lambda: Board(5, 5).__setitem__((0, 0), "dead")),
     (IndexError, "not on the board", lambda: Board(5, 5)[-1, 0]),
+    (TypeError, "from_array", lambda: Pattern(np.ones((3, 3), int))),
     (TypeError, "thread", lambda: GLIDER.advance(1, thread=1)),
     (TypeError, "integer", lambda: GLIDER.advance(None)),
     (TypeError, "region", lambda: GLIDER.cropped((1, 2))),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import sys
 from typing import TYPE_CHECKING, Unpack
 
 from lidka._native import Census, Checkpoints, Search, count
@@ -69,12 +70,11 @@ def census(
     # A file that cannot be written is better found now.
     save()
     try:
-        try:
-            _run(search, soups, save, progress)
-        finally:
+        with contextlib.ExitStack() as afterwards:
+            afterwards.callback(save)
             if not isinstance(search, Search):
-                search.cancel()
-            save()
+                afterwards.callback(search.cancel)
+            _run(search, soups, save, progress)
         result = search.census()
         result._check_not_explosive()
     except BaseException as error:
@@ -112,15 +112,14 @@ def _reporter(progress: bool | Report | None, done: int, total: int) -> Iterator
     if callable(progress):
         yield progress
         return
-    # Only here, since it is slow to import.
+    if not (sys.stderr and sys.stderr.isatty() if progress is None else progress):
+        yield lambda _done, _total: None
+        return
+    # Only here, since it is slow to import and starts a thread.
     import tqdm
 
+    quiet_seconds = 0 if progress else 0.5
     with tqdm.tqdm(
-        total=total,
-        initial=done,
-        unit=" soups",
-        unit_scale=True,
-        disable=None if progress is None else not progress,
-        delay=0 if progress else 0.5,
+        total=total, initial=done, unit=" soups", unit_scale=True, delay=quiet_seconds
     ) as bar:
         yield lambda done, _: bar.update(done - bar.n)

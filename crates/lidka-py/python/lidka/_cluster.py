@@ -60,6 +60,7 @@ class SpreadSearch:
         self._empty = Census(census.rule, census.symmetry)
         self._root = root
         self._soups = soups
+        self._first = first
         self._options: Options = {**options, "threads": options.get("threads") or 1}
         usual = min(max(self.remaining() // _BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
         self._batch = usual if batch is None else count(batch)
@@ -71,14 +72,16 @@ class SpreadSearch:
 
     def run_a_while(self) -> bool:
         """Keeps the executor supplied, adds a result if one comes, and says whether all have."""
-        while self._waiting and len(self._tasks) < _MOST_TASKS:
+        while self._waiting and len(self._tasks) < _MOST_TASKS and self._finished.empty():
             self._submit_next()
         if self._tasks:
             try:
                 self._collect(self._finished.get(timeout=_WAIT_SECONDS))
             except queue.Empty:
                 return False
-            self._census._check_not_explosive()
+            # Unlucky tasks give up soonest, so judge only once the search's first has come.
+            if not self._census.missing(self._root, 1, self._first):
+                self._census._check_not_explosive()
         return not self._tasks and not self._waiting
 
     def remaining(self) -> int:
