@@ -10,6 +10,7 @@ mod jar;
 mod lidka;
 mod lint;
 mod process;
+mod python;
 mod random_rules;
 mod reports;
 mod test;

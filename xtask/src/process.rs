@@ -22,7 +22,13 @@ pub fn root() -> &'static Path {
 pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.current_dir(root()).args(arguments.split_whitespace());
-    // `cargo run` describes xtask in these, and build scripts that watch them would run again.
+    forget_xtask(&mut command);
+    command
+}
+
+/// Removes the variables in which `cargo run` describes xtask, or build scripts that watch them
+/// would run again.
+pub fn forget_xtask(command: &mut Command) {
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| {
             name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
@@ -30,7 +36,6 @@ pub fn cargo(arguments: &str) -> Command {
             command.env_remove(name);
         }
     }
-    command
 }
 
 pub fn spawn(command: &mut Command) -> Result<Child> {

@@ -11,6 +11,7 @@ mod dense;
 mod open_plane;
 mod other_rules;
 mod peers;
+mod python;
 mod scaling;
 mod session;
 mod table;
@@ -29,7 +30,8 @@ use crate::golly::Golly;
 #[derive(clap::Args)]
 pub struct Args {
     /// Run only the rows whose name or class contains one of these. The classes are chaos,
-    /// structure and streams (together, plane), dense, rules, scaling, chooser, census and browser
+    /// structure and streams (together, plane), dense, rules, scaling, chooser, census, browser
+    /// and python
     filter: Vec<String>,
     /// Time this binary instead of building one
     #[arg(long, value_name = "FILE")]
@@ -77,6 +79,7 @@ pub fn run(args: &Args) -> Result<()> {
     chooser::run(&mut session);
     census::run(&mut session);
     browser::run(&mut session);
+    python::run(&mut session);
 
     ensure!(!session.report.is_empty(), "no row's name or class contains {:?}", args.filter);
     if let Some(file) = &args.markdown {

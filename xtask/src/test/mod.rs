@@ -8,6 +8,7 @@ mod arm;
 mod kotlin;
 mod native;
 mod outcome;
+mod python;
 mod specification;
 mod wasm;
 
@@ -32,6 +33,8 @@ enum Platform {
     Arm,
     /// WebAssembly, in Node.js
     Wasm,
+    /// The Python package, as an installed wheel
+    Python,
     /// The jar, on the JVM
     Kotlin,
 }
@@ -42,6 +45,7 @@ impl Platform {
             Self::Native => native::test(outcome),
             Self::Arm => arm::test(outcome),
             Self::Wasm => wasm::test(outcome),
+            Self::Python => python::test(outcome),
             Self::Kotlin => kotlin::test(outcome),
         }
     }
