@@ -17,7 +17,12 @@ impl Lidka {
         if let Some(binary) = binary {
             return Ok(Self(std::path::absolute(binary)?));
         }
-        let mut build = cargo("build --release --bin lidka");
+        Self::built("")
+    }
+
+    /// A fresh release build, with more of cargo's options.
+    pub fn built(options: &str) -> Result<Self> {
+        let mut build = cargo(&format!("build --release --bin lidka {options}"));
         process::build(&mut build, |artifact| artifact["executable"].as_str()).map(Self)
     }
 

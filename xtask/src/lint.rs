@@ -6,6 +6,8 @@ use crate::process::{self, cargo};
 
 pub fn run() -> Result<()> {
     process::run(&mut cargo("fmt --all --check"))?;
-    process::run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))?;
-    process::run(cargo("doc --locked --workspace --no-deps").env("RUSTDOCFLAGS", "--deny warnings"))
+    // It needs wgpu, so the `gpu` step of `.ci/run` checks it.
+    let packages = "--locked --workspace --exclude lidka-gpu";
+    process::run(&mut cargo(&format!("clippy {packages} --all-targets -- --deny warnings")))?;
+    process::run(cargo(&format!("doc {packages} --no-deps")).env("RUSTDOCFLAGS", "--deny warnings"))
 }

@@ -32,6 +32,8 @@ fn arguments() -> impl Iterator<Item = OsString> {
 }
 
 fn main() -> ExitCode {
+    #[cfg(feature = "gpu")]
+    lidka_gpu::install();
     let result = match Cli::try_parse_from(arguments()) {
         Ok(cli) => cli.command.execute(),
         Err(complaint) if complaint.use_stderr() => Err(complaint.into()),

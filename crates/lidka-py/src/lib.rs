@@ -36,4 +36,11 @@ mod native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[cfg(feature = "gpu")]
+    #[pymodule_init]
+    fn install_gpu(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        lidka_gpu::install();
+        Ok(())
+    }
 }

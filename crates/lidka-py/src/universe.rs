@@ -16,9 +16,10 @@ use crate::values::{self, Callable, Object};
 
 /// A running pattern. It keeps its engines and their caches warm from one call to the next.
 ///
-/// The options never change a result. `engine` is "auto", "dense", "tiles", "hash" or "stream";
-/// `threads` is by default one for each core; `memory` is a cap in bytes or such as "8GiB", by
-/// default three fifths of what is free; and `cpu` names the vector instructions.
+/// The options never change a result. `engine` is "auto", "dense", "tiles", "hash", "stream" or, in
+/// a build with that feature, "gpu"; `threads` is by default one for each core; `memory` is a cap
+/// in bytes or such as "8GiB", by default three fifths of what is free; and `cpu` names the vector
+/// instructions.
 ///
 /// After Ctrl-C or an error, a universe still holds the last generation that it reached. Threads
 /// may share one: their runs take turns, and any of them can look at it meanwhile.

@@ -8,6 +8,7 @@ mod census;
 mod chart;
 mod chooser;
 mod dense;
+mod gpu;
 mod open_plane;
 mod other_rules;
 mod peers;
@@ -30,8 +31,8 @@ use crate::golly::Golly;
 #[derive(clap::Args)]
 pub struct Args {
     /// Run only the rows whose name or class contains one of these. The classes are chaos,
-    /// structure and streams (together, plane), dense, rules, scaling, chooser, census, browser
-    /// and python
+    /// structure and streams (together, plane), dense, rules, scaling, chooser, census, gpu,
+    /// browser and python
     filter: Vec<String>,
     /// Time this binary instead of building one
     #[arg(long, value_name = "FILE")]
@@ -78,6 +79,7 @@ pub fn run(args: &Args) -> Result<()> {
     scaling::run(&mut session)?;
     chooser::run(&mut session);
     census::run(&mut session);
+    gpu::run(&mut session);
     browser::run(&mut session);
     python::run(&mut session);
 

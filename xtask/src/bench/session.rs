@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::Args;
 use super::table::Report;
 use super::workloads::{Source, Workload};
+use super::{Args, gpu};
 use crate::golly;
 use crate::lidka::{Lidka, Summary};
 use crate::process::{self, Finished};
@@ -56,7 +56,10 @@ impl<'a> Session<'a> {
             args,
             report: Report::default(),
             failures: Vec::new(),
-            lidka: Lidka::at_or_built(args.binary.as_deref())?,
+            lidka: match &args.binary {
+                None if gpu::is_wanted(args) => Lidka::built("--features lidka-cli/gpu")?,
+                binary => Lidka::at_or_built(binary.as_deref())?,
+            },
             scratch: tempfile::tempdir()?,
         })
     }

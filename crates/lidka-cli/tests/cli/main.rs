@@ -3,6 +3,7 @@
 mod census;
 #[cfg(unix)]
 mod game;
+mod gpu;
 mod help;
 mod identify;
 mod list;

@@ -77,6 +77,7 @@ impl Run {
 
         let started = Instant::now();
         let mut universe = ManuallyDrop::new(Universe::with_options(&pattern, &options)?);
+        let start_up = started.elapsed();
         // Only the universe keeps the cells, so that the result can take their place in memory.
         let pattern = without_cells(ManuallyDrop::into_inner(pattern));
         let mut log = self.population.plan(&universe, &target)?;
@@ -98,7 +99,7 @@ impl Run {
         self.write(|| universe.pattern(), time, &signals)?;
         logged?;
         signals.stop_deferring();
-        self.report(&Summary::of_run(&mut universe, time))
+        self.report(&Summary::of_run(&mut universe, time, options.engine.map(|_| start_up)))
     }
 
     fn destination(&self) -> Option<Destination<'_>> {

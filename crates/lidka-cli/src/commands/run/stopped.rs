@@ -38,7 +38,7 @@ impl Run {
                 "{reached}, which is saved as {}. To carry on{}:\n  {}",
                 file.display(),
                 if needs_memory { ", with a larger --memory or on a larger machine" } else { "" },
-                self.command_to_carry_on(&file, target, needs_memory)
+                self.command_to_carry_on(&file, target, cause.downcast_ref())
             ),
             Err(error) => format!("{reached}, which could not be saved: {error:#}"),
         };
@@ -57,9 +57,20 @@ impl Run {
         cause.context(Advice(news))
     }
 
-    /// This command again, from `file`. The rule, with any file of its own, is in there by now.
-    fn command_to_carry_on(&self, file: &Path, target: &BigUint, needs_memory: bool) -> String {
-        let options = self.engine.options();
+    /// This command again, from `file` and without the option that `cause` shows to be at fault.
+    /// The rule, with any file of its own, is in there by now.
+    fn command_to_carry_on(
+        &self,
+        file: &Path,
+        target: &BigUint,
+        cause: Option<&RunError>,
+    ) -> String {
+        let mut options = self.engine.options();
+        match cause {
+            Some(RunError::OutOfMemory) => options.memory = None,
+            Some(RunError::Gpu(_)) => options.engine = None,
+            _ => {}
+        }
         let mut command = format!("lidka run {} --until {target}", shell_word(file));
         let mut add = |option: &str, value: Option<String>| {
             command.extend(value.map(|value| format!(" {option} {value}")));
@@ -68,7 +79,7 @@ impl Run {
         add("--threads", options.threads.map(|threads| threads.to_string()));
         add("--cpu", options.cpu.map(|cpu| cpu.to_string()));
         add("--engine", options.engine.map(|engine| engine.to_string()));
-        add("--memory", options.memory.filter(|_| !needs_memory).map(exact_size));
+        add("--memory", options.memory.map(exact_size));
         command + if self.json { " --json" } else { "" }
     }
 }
@@ -87,7 +98,75 @@ fn exact_size(bytes: u64) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
+    use clap::Parser;
+    use lidka::gpu::{Block, DeviceBoard, Driver, Task};
+    use lidka::{ReadOptions, Rect};
+
     use super::*;
+
+    /// A card that holds a still life. It is lost in the first run after its cells have come back.
+    struct FailingCard {
+        blocks: Vec<([i64; 2], Block)>,
+        has_been_read: bool,
+    }
+
+    struct FailingDriver;
+
+    impl Driver for FailingDriver {
+        fn has_hardware(&self) -> bool {
+            false
+        }
+
+        fn load(&self, task: &Task<'_>) -> Result<Box<dyn DeviceBoard>, RunError> {
+            let blocks = task.blocks.iter().map(|&(position, block)| (position, *block)).collect();
+            Ok(Box::new(FailingCard { blocks, has_been_read: false }))
+        }
+    }
+
+    impl DeviceBoard for FailingCard {
+        fn device_name(&self) -> &str {
+            "the card"
+        }
+
+        fn advance(&mut self, _: u64, _: bool, _: Duration) -> Result<u64, RunError> {
+            if self.has_been_read {
+                return Err(RunError::Gpu("the card was lost".into()));
+            }
+            // Long enough for a checkpoint to fall due.
+            std::thread::sleep(Duration::from_millis(1001));
+            Ok(40)
+        }
+
+        fn survey(&mut self) -> Result<(u64, Option<Rect>), RunError> {
+            unreachable!("a run that stops short has no summary")
+        }
+
+        fn read(&mut self, receive: &mut dyn FnMut([i64; 2], &Block)) -> Result<(), RunError> {
+            self.blocks.iter().for_each(|(position, block)| receive(*position, block));
+            self.has_been_read = true;
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_lost_gpu_leaves_its_checkpoint_and_a_command_that_does_without_it() {
+        lidka::gpu::install(Arc::new(FailingDriver));
+        let folder = tempfile::tempdir().unwrap();
+        let output = folder.path().join("out.rle");
+        let words = "lidka run block --rule B3/S23:T9,9 -g 100 --engine gpu -o".split(' ');
+        let cli = crate::Cli::parse_from(words.chain(output.to_str()));
+        let message = format!("{:#}", cli.command.execute().unwrap_err());
+        assert!(message.starts_with("Stopped at generation 40,"), "{message}");
+        assert!(
+            message.ends_with("the card was lost") && !message.contains("--engine"),
+            "{message}"
+        );
+        let saved = ReadOptions::default().read_file(folder.path().join("out.unfinished.rle"));
+        let saved = saved.unwrap().pattern;
+        assert_eq!((saved.generation(), saved.population()), (&40_u8.into(), 4_u8.into()));
+    }
 
     #[test]
     fn paths_and_sizes_survive_being_typed_again() {
