@@ -73,7 +73,7 @@ where
 pub fn read_cells(cells: &Object, rule: Rule) -> Result<Pattern> {
     static COORDINATES: Callable = Callable::new("lidka._arrays", "coordinates");
     let array = COORDINATES.call(cells.py(), (cells,))?;
-    let array: PyReadonlyArray2<i64> = array.extract().map_err(Into::<PyErr>::into)?;
+    let array: PyReadonlyArray2<i64> = array.extract()?;
     let records = array.as_array();
     watched(cells.py(), |watch| {
         /// Reading the clock costs more than placing a cell.
