@@ -11,6 +11,12 @@ use bytemuck::Zeroable;
 
 use super::RunError;
 
+/// WebAssembly cannot move pages, and a copy to fresh ones costs more than the work that filled the
+/// old. Addresses cost nothing until they are touched, so a buffer that grows takes many to spare.
+const ROOM_FACTOR: usize = 64;
+/// There are only 4 GiB of them, and more room than this leaves holes that nothing else fits.
+const MOST_ROOM_BYTES: usize = 256 << 20;
+
 /// `T` is plain data: it is moved as bytes and never dropped.
 pub(crate) struct Buffer<T> {
     heap: Vec<T>,
@@ -32,6 +38,11 @@ impl<T: Zeroable> Buffer<T> {
         #[cfg(target_os = "linux")]
         if length >= (512 << 10) / size_of::<T>() {
             return self.grow_on_huge_pages(length).ok_or(RunError::OutOfMemory);
+        }
+        if cfg!(target_family = "wasm") && !self.is_empty() && length > self.heap.capacity() {
+            // Failure is no matter: the exact size is asked for next.
+            let room = length.saturating_mul(ROOM_FACTOR).min(MOST_ROOM_BYTES / size_of::<T>());
+            self.heap.try_reserve_exact(room.saturating_sub(self.heap.len())).ok();
         }
         self.heap.try_reserve_exact(length - self.heap.len()).map_err(|_| RunError::OutOfMemory)?;
         self.heap.resize_with(length, T::zeroed);

@@ -6,6 +6,7 @@
 
 mod circuit;
 pub(crate) mod field;
+mod folded;
 pub(crate) mod gates;
 pub(crate) mod leaf;
 mod logic;
@@ -23,7 +24,7 @@ use self::circuit::{Circuit, Interpreter, Lines};
 use self::logic::{Life, Logic, Totalistic};
 use self::states::Marks;
 pub use self::vector::CpuLevel;
-pub(crate) use self::vector::{Cpu, Job, Lanes, Vector, prefetch, prefetch_to_write};
+pub(crate) use self::vector::{Cpu, Job, Lanes, Vector, prefetch_item, prefetch_to_write};
 use self::window::{Span, Window};
 use crate::pattern::block::Plane;
 use crate::rule::{Family, Rule, Table};
@@ -196,15 +197,15 @@ impl<J: WindowJob, R: WindowRule, const ROOM: usize> Job for Windows<J, R, ROOM>
 
 impl WindowRule for Life {
     #[inline(always)]
-    fn advance<V: Vector>(mut self, planes: &mut [[V; 8]], span: Span) {
-        window::advance(&mut self, &mut planes[0], span);
+    fn advance<V: Vector>(self, planes: &mut [[V; 8]], span: Span) {
+        window::advance(self, &mut planes[0], span);
     }
 }
 
 impl WindowRule for &Totalistic {
     #[inline(always)]
-    fn advance<V: Vector>(mut self, planes: &mut [[V; 8]], span: Span) {
-        window::advance(&mut self, &mut planes[0], span);
+    fn advance<V: Vector>(self, planes: &mut [[V; 8]], span: Span) {
+        window::advance(self, &mut planes[0], span);
     }
 }
 

@@ -4,8 +4,9 @@
 //! vectors beside it. Nothing is known past a window's edge, so each generation spoils one more
 //! ring of cells.
 
+use super::folded;
 use super::logic::{Line, Logic};
-use super::vector::{Lanes, Vector};
+use super::vector::{Lanes, Shifts, Vector};
 
 /// One bit plane of a window, in memory.
 pub(crate) type Window = [Lanes; 8];
@@ -60,7 +61,7 @@ pub(super) fn step<V: Vector>(logic: &mut impl Logic<V>, rows: &[V; 8], odd: boo
 }
 
 #[inline(always)]
-pub(super) fn line<V: Vector>(rows: V) -> Line<V> {
+pub(super) fn line<V: Shifts>(rows: V) -> Line<V> {
     Line::new(rows.shift_up(1), rows, rows.shift_down(1))
 }
 
@@ -74,11 +75,19 @@ fn down<V: Vector>(rows: V) -> V {
     rows.slide_down(rows)
 }
 
+/// Some generations of a rule that counts its neighbours.
 #[inline(always)]
-pub(super) fn advance<V: Vector>(logic: &mut impl Logic<V>, rows: &mut [V; 8], span: Span) {
+pub(super) fn advance<V: Vector>(
+    mut logic: impl Logic<V> + Logic<V::Part>,
+    rows: &mut [V; 8],
+    span: Span,
+) {
+    if size_of::<V::Part>() == size_of::<[u64; 2]>() {
+        return folded::advance::<V::Part>(&mut logic, bytemuck::cast_mut(rows), span);
+    }
     let mut current = *rows;
     for generation in 0..span.generations {
-        current = step(logic, &current, span.is_odd_after(generation));
+        current = step(&mut logic, &current, span.is_odd_after(generation));
     }
     *rows = current;
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use super::node::Id;
 use crate::engine::RunError;
 use crate::engine::buffer::Buffer;
-use crate::kernel::prefetch;
+use crate::kernel::prefetch_item;
 
 pub(super) struct Arena {
     words: Buffer<AtomicU64>,
@@ -114,7 +114,7 @@ impl<'a> Records<'a> {
 
     #[inline(always)]
     pub fn prefetch_pair(self, id: Id) {
-        prefetch(self.words.as_ptr().wrapping_add(2 * id.index()));
+        prefetch_item(self.words, 2 * id.index());
     }
 
     #[inline(always)]
@@ -128,9 +128,9 @@ impl<'a> Records<'a> {
 
     #[inline(always)]
     pub fn prefetch(self, id: Id) {
-        let start = self.words.as_ptr().wrapping_add(id.index() * self.record_words);
-        prefetch(start);
-        prefetch(start.wrapping_add(self.record_words - 1));
+        let start = id.index() * self.record_words;
+        prefetch_item(self.words, start);
+        prefetch_item(self.words, start + self.record_words - 1);
     }
 
     /// Fills the first of the vacancies.

@@ -157,8 +157,8 @@ impl Key {
         let mut lanes: [u64; 2] = [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344];
         for (index, &[first, second]) in words.as_chunks().0.iter().enumerate() {
             let salt = 0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(index as u64 + 1);
-            let product = u128::from(first ^ salt) * u128::from(second ^ salt.rotate_left(29));
-            lanes = [lanes[1] ^ product as u64, lanes[0].rotate_left(23) ^ (product >> 64) as u64];
+            let [low, high] = wide_product(first ^ salt, second ^ salt.rotate_left(29));
+            lanes = [lanes[1] ^ low, lanes[0].rotate_left(23) ^ high];
         }
         Tag::LEAF.on(Self(lanes).quad())
     }
@@ -179,8 +179,22 @@ impl Key {
 
     #[inline(always)]
     pub fn hash(self) -> u32 {
-        let product = u128::from(self.0[0] ^ 0x1e37_79b9_7f4a_7c15)
-            * u128::from(self.0[1] ^ 0x42b2_ae3d_27d4_eb4f);
-        ((product as u64 ^ (product >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
+        let [low, high] =
+            wide_product(self.0[0] ^ 0x1e37_79b9_7f4a_7c15, self.0[1] ^ 0x42b2_ae3d_27d4_eb4f);
+        ((low ^ high).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
+    }
+}
+
+/// The low and high words of a product, for hashing. WebAssembly would call a function for the high
+/// one, so there it goes without the carries from the low.
+#[inline(always)]
+fn wide_product(a: u64, b: u64) -> [u64; 2] {
+    if cfg!(target_arch = "wasm32") {
+        let ([a_low, a_high], [b_low, b_high]) =
+            ([a << 32 >> 32, a >> 32], [b << 32 >> 32, b >> 32]);
+        [a.wrapping_mul(b), a_high * b_high + ((a_high * b_low) >> 32) + ((a_low * b_high) >> 32)]
+    } else {
+        let product = u128::from(a) * u128::from(b);
+        [product as u64, (product >> 64) as u64]
     }
 }

@@ -13,7 +13,7 @@ use super::node::{Id, Key};
 use crate::engine::RunError;
 use crate::engine::buffer::Buffer;
 use crate::engine::workers::Workers;
-use crate::kernel::{prefetch, prefetch_to_write};
+use crate::kernel::{prefetch_item, prefetch_to_write};
 
 const WAYS: usize = 3;
 /// What is added to an id to make it a value.
@@ -118,8 +118,8 @@ impl<'a> Lines<'a> {
     /// Asks for a line and the next, where the search may go on. The second comes almost free.
     #[inline(always)]
     pub fn prefetch(self, home: usize) {
-        prefetch(self.0.as_ptr().wrapping_add(home));
-        prefetch(self.0.as_ptr().wrapping_add(home + 1));
+        prefetch_item(self.0, home);
+        prefetch_item(self.0, home + 1);
     }
 
     /// Takes a line from the other cores ahead of time, so that claims do not wait for that one by one.

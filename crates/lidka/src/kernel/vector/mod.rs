@@ -103,6 +103,9 @@ pub(crate) trait Shifts: Bits {
 
 /// [`Lanes`] in registers.
 pub(crate) trait Vector: Shifts + Pod {
+    /// The lanes that the processor handles as one, or two of them if that is more.
+    type Part: Shifts + Pod;
+
     #[inline(always)]
     fn load(lanes: &Lanes) -> Self {
         bytemuck::cast(*lanes)
@@ -270,6 +273,19 @@ pub(crate) fn prefetch<T>(address: *const T) {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
     let _ = address;
+}
+
+/// The same for an item, if there is one. WebAssembly has no prefetch, but there a load that nothing
+/// waits for does much the same.
+#[inline(always)]
+pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
+    prefetch(items.as_ptr().wrapping_add(index));
+    #[cfg(all(target_arch = "wasm32", not(target_feature = "atomics")))]
+    if let Some(item) = items.get(index) {
+        const { assert!(size_of::<T>() > 0) };
+        // SAFETY: the byte is part of a borrowed item, may hold anything, and no other thread exists.
+        unsafe { std::ptr::from_ref(item).cast::<std::mem::MaybeUninit<u8>>().read_volatile() };
+    }
 }
 
 /// The same for memory that will be written.

@@ -12,7 +12,9 @@ use super::{Bits, Pair, Shifts, Vector};
 #[repr(transparent)]
 pub(super) struct Neon(uint64x2_t);
 
-impl Vector for Pair<Pair<Neon>> {}
+impl Vector for Pair<Pair<Neon>> {
+    type Part = Neon;
+}
 
 impl Bits for Neon {
     #[inline(always)]

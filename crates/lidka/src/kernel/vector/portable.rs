@@ -50,7 +50,9 @@ impl Shifts for u64 {
     }
 }
 
-impl Vector for Pair<Pair<Pair<u64>>> {}
+impl Vector for Pair<Pair<Pair<u64>>> {
+    type Part = Pair<u64>;
+}
 
 /// Two registers as one of twice the lanes.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -10,7 +10,9 @@ use super::{Bits, Pair, Shifts, Vector};
 #[repr(transparent)]
 pub(super) struct Simd128(v128);
 
-impl Vector for Pair<Pair<Simd128>> {}
+impl Vector for Pair<Pair<Simd128>> {
+    type Part = Simd128;
+}
 
 impl Bits for Simd128 {
     #[inline(always)]

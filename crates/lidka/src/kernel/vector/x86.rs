@@ -40,6 +40,8 @@ pub(super) fn run_avx2<J: Job>(job: J) -> J::Output {
 struct Avx512(__m512i);
 
 impl Vector for Avx512 {
+    type Part = Self;
+
     #[inline(always)]
     fn occupied_lanes(self) -> u8 {
         unsafe { _mm512_test_epi64_mask(self.0, self.0) }
@@ -110,7 +112,9 @@ impl Shifts for Avx512 {
 #[repr(transparent)]
 struct Avx2(__m256i);
 
-impl Vector for Pair<Avx2> {}
+impl Vector for Pair<Avx2> {
+    type Part = Avx2;
+}
 
 impl Bits for Avx2 {
     #[inline(always)]
