@@ -2,13 +2,10 @@
 //!
 //! The camera keeps its centre in fractions of a cell, not in pixels, so that zooming far out and
 //! back in returns to the same place.
-//!
-//! For hexagons the view is slanted about its middle row: each row of cells lies half a cell to the
-//! left of the one above, which leaves a cell touching its six neighbours and no others.
 
 use std::num::NonZeroU32;
 
-use lidka::picture::{Scale, Viewport};
+use lidka::picture::{Honeycomb, Scale, Viewport};
 use lidka::{BigInt, Rect, Rule};
 
 use crate::point::Point;
@@ -97,33 +94,10 @@ impl Camera {
 
     /// The cell under a pixel.
     pub fn cell_at(&self, [x, y]: [i64; 2]) -> Point {
-        let [x, y] = if self.is_slanted { self.within_hexagon_at([x, y]) } else { [x, y] };
-        self.viewport().cell_at(x, y).into()
-    }
-
-    /// A pixel of the unslanted view that lies in the cell whose hexagon is under `[x, y]`.
-    fn within_hexagon_at(&self, [x, y]: [i64; 2]) -> [i64; 2] {
-        let pitch = f64::from(self.viewport().scale.magnification());
-        let [cut_left, cut_top] = self.cut_off().map(f64::from);
-        let [x, y] = [x, y].map(|pixel| pixel as f64 + 0.5);
-        let nearest_in_row = |rows_away: f64| {
-            let middle = (((y + cut_top) / pitch).floor() + rows_away + 0.5) * pitch - cut_top;
-            let along = x + (middle - self.middle()[1] as f64) / 2.0;
-            let across = (along + cut_left).rem_euclid(pitch) - pitch / 2.0;
-            // Rows are a whole cell apart, where those of regular hexagons are √¾ of one.
-            (across.powi(2) + 0.75 * (y - middle).powi(2), [along, middle])
-        };
-        let nearer = |a: (f64, _), b: (f64, _)| if b.0 < a.0 { b } else { a };
-        let (_, pixel) =
-            [-1.0, 1.0].map(nearest_in_row).into_iter().fold(nearest_in_row(0.0), nearer);
-        pixel.map(|coordinate| coordinate.floor() as i64)
-    }
-
-    /// How many pixels of the first column and row of cells lie outside the unslanted view.
-    pub(crate) fn cut_off(&self) -> [u32; 2] {
-        let Viewport { left, top, scale, .. } = self.viewport();
-        let within_cell = BigInt::from(scale.magnification() - 1);
-        [left, top].map(|edge| u32::try_from(edge & &within_cell).unwrap_or(0))
+        let viewport = self.viewport();
+        let [x, y] =
+            if self.is_slanted { Honeycomb::new(&viewport).unslanted([x, y]) } else { [x, y] };
+        viewport.cell_at(x, y).into()
     }
 
     /// Whether cells are large enough for a pointer to draw them.

@@ -74,6 +74,7 @@ impl Editor {
     pub fn scene(&self, theme: Theme, stamp_colour: Rgb) -> Scene {
         let (camera, window) = (self.camera(), self.camera().viewport());
         let (pitch, is_hexagonal) = (window.scale.magnification(), camera.is_slanted());
+        let cut_off = window.cut_off();
         // The slant brings more columns into the corners, and hexagons reach into the next row.
         let spare = if is_hexagonal { [window.height / 4 / pitch + 2, 1] } else { [0, 0] };
         let count = |pixels: u32, spare: u32| pixels.div_ceil(pitch) + 1 + 2 * spare;
@@ -84,8 +85,7 @@ impl Editor {
             height: count(window.height, spare[1]),
             scale: Scale::reduced(window.scale.reduction_log2()),
         };
-        let mut origin =
-            [0, 1].map(|axis| -f64::from(camera.cut_off()[axis] + spare[axis] * pitch));
+        let mut origin = [0, 1].map(|axis| -f64::from(cut_off[axis] + spare[axis] * pitch));
         if is_hexagonal {
             origin[0] += (camera.middle()[1] as f64 - origin[1]) / 2.0;
         }

@@ -37,22 +37,24 @@ pub struct PictureOptions {
 
 impl PictureOptions {
     pub(super) fn viewport(&self, pattern: &Pattern) -> Result<Viewport, PictureError> {
-        let region = self.region.clone().unwrap_or_else(|| whole_region(pattern));
+        let mut region = self.region.clone().unwrap_or_else(|| whole_region(pattern));
         if region.is_empty() {
             return Err(PictureError::EmptyRegion);
+        }
+        if pattern.rule().is_hexagonal() {
+            // The slant takes the first and last rows this far to the sides, and their points stick out.
+            let reach = (&region.height + 3_u8) / 4_u8;
+            region.x -= BigInt::from(reach.clone());
+            region.width += reach * 2_u8;
+            region.y -= 1;
+            region.height += 2_u8;
         }
         let scale = self.scale(&region);
         let image = scale.image_of(&region);
         let width = self.width.map_or(image.width, |width| width.get().into());
         let height = self.height.map_or(image.height, |height| height.get().into());
-        match (u32::try_from(&width), u32::try_from(&height)) {
-            (Ok(width @ ..=MAX_SIDE), Ok(height @ ..=MAX_SIDE))
-                if u64::from(width) * u64::from(height) <= MAX_PIXELS =>
-            {
-                Ok(Viewport::centred_on(&region, scale, width, height))
-            }
-            _ => Err(PictureError::TooLarge { width, height }),
-        }
+        let [width, height] = within_limits(width, height)?;
+        Ok(Viewport::centred_on(&region, scale, width, height))
     }
 
     fn scale(&self, region: &Rect) -> Scale {
@@ -72,6 +74,29 @@ impl PictureOptions {
             }
         }
     }
+}
+
+fn within_limits(width: BigUint, height: BigUint) -> Result<[u32; 2], PictureError> {
+    match (u32::try_from(&width), u32::try_from(&height)) {
+        (Ok(width @ ..=MAX_SIDE), Ok(height @ ..=MAX_SIDE))
+            if u64::from(width) * u64::from(height) <= MAX_PIXELS =>
+        {
+            Ok([width, height])
+        }
+        _ => Err(PictureError::TooLarge { width, height }),
+    }
+}
+
+/// A viewport with a margin that holds every cell which a slant brings into view, and that margin.
+pub(super) fn with_room_to_slant(
+    viewport: &Viewport,
+) -> Result<(Viewport, [u32; 2]), PictureError> {
+    let down = viewport.scale.magnification().min(MAX_SIDE) * 2;
+    let across = viewport.height / 4 + down;
+    let [width, height] =
+        within_limits((viewport.width + 2 * across).into(), (viewport.height + 2 * down).into())?;
+    let (left, top) = (&viewport.left - across, &viewport.top - down);
+    Ok((Viewport { left, top, width, height, scale: viewport.scale }, [across, down]))
 }
 
 /// The region that shows a pattern whole: its live cells with a margin, or its grid if that is

@@ -16,6 +16,7 @@ mod animation;
 mod chart;
 mod film;
 mod framing;
+mod honeycomb;
 mod palette;
 mod raster;
 mod svg;
@@ -31,6 +32,7 @@ pub use self::animation::Animation;
 pub use self::chart::{abbreviate, write_chart};
 pub use self::film::Film;
 pub use self::framing::{MAX_PIXELS, MAX_SIDE, PictureOptions, whole_region};
+pub use self::honeycomb::Honeycomb;
 pub use self::palette::{Palette, Rgb, Theme, mix};
 pub use self::raster::{Pixel, Raster};
 pub use self::viewport::{Area, Scale, Viewport};
@@ -66,26 +68,36 @@ pub struct Picture {
     palette: Palette,
     ruled: bool,
     title: Option<String>,
+    /// For hexagons: where they lie, and how far the raster reaches past the viewport.
+    slant: Option<(Honeycomb, [u32; 2])>,
 }
 
 impl Picture {
-    /// Frames a pattern and draws it.
+    /// Frames a pattern and draws it, on hexagons if its rule is hexagonal.
     ///
     /// # Errors
     /// If the region is empty, or the picture would be past the limits.
     pub fn new(pattern: &Pattern, options: &PictureOptions) -> Result<Self, PictureError> {
-        let mut picture = Self::through(pattern, options.viewport(pattern)?, options.theme);
+        let viewport = options.viewport(pattern)?;
+        let mut picture = if pattern.rule().is_hexagonal() {
+            let (wider, margin) = framing::with_room_to_slant(&viewport)?;
+            let slant = Some((Honeycomb::new(&viewport), margin));
+            Self { viewport, slant, ..Self::through(pattern, wider, options.theme) }
+        } else {
+            Self::through(pattern, viewport, options.theme)
+        };
         picture.ruled &= !options.hide_grid;
         Ok(picture)
     }
 
-    /// Draws what a viewport shows of a pattern.
+    /// Draws what a viewport shows of a pattern, on squares.
     pub fn through(pattern: &Pattern, viewport: Viewport, theme: Theme) -> Self {
         Self {
             raster: Raster::new(pattern, &viewport),
             palette: Palette::new(pattern.rule(), theme),
             ruled: viewport.scale.magnification() >= SMALLEST_RULED_CELL,
             title: pattern.notes().name.clone(),
+            slant: None,
             viewport,
         }
     }
@@ -120,15 +132,21 @@ impl Picture {
 
     fn row(&self, y: u32) -> impl Iterator<Item = Rgb> {
         let (line, ground) = (self.palette.grid_line(), self.palette.state(0));
-        (0..self.viewport.width).map(move |x| match self.raster.get(x, y) {
-            Pixel::Dead | Pixel::Live { .. } if self.is_on_line(x, y) => line,
-            Pixel::Dead => ground,
-            pixel => self.palette.pixel(pixel),
+        (0..self.viewport.width).map(move |x| match self.look(x, y) {
+            (Pixel::Dead | Pixel::Live { .. }, true) => line,
+            (Pixel::Dead, _) => ground,
+            (pixel, _) => self.palette.pixel(pixel),
         })
     }
 
-    /// The first column and the first row of each large cell are its grid lines.
-    fn is_on_line(&self, x: u32, y: u32) -> bool {
-        self.ruled && matches!(self.raster.within_cell(x, y), (0, _) | (_, 0))
+    /// What a pixel shows, and whether it is on a grid line.
+    fn look(&self, x: u32, y: u32) -> (Pixel, bool) {
+        let Some((honeycomb, [across, down])) = &self.slant else {
+            let is_on_line = self.ruled && matches!(self.raster.within_cell(x, y), (0, _) | (_, 0));
+            return (self.raster.get(x, y), is_on_line);
+        };
+        let ([x, y], is_on_line) = honeycomb.locate([x.into(), y.into()]);
+        let (x, y) = (x + i64::from(*across), y + i64::from(*down));
+        (self.raster.get(x as u32, y as u32), self.ruled && is_on_line)
     }
 }

@@ -64,11 +64,9 @@ impl Raster {
     /// Looks at a pattern through a viewport.
     pub fn new(pattern: &Pattern, viewport: &Viewport) -> Self {
         let magnification = viewport.scale.magnification();
-        let split = |edge: &BigInt| {
-            let (sample, pixels) = edge.div_mod_floor(&magnification.into());
-            (sample, u32::try_from(pixels).expect("a remainder is below its divisor"))
-        };
-        let ((left, cut_left), (top, cut_top)) = (split(&viewport.left), split(&viewport.top));
+        let [left, top] =
+            [&viewport.left, &viewport.top].map(|edge| edge.div_floor(&magnification.into()));
+        let [cut_left, cut_top] = viewport.cut_off();
         let count = |pixels: u32, cut: u32| {
             (u64::from(pixels) + u64::from(cut)).div_ceil(magnification.into()) as i64
         };

@@ -180,6 +180,39 @@ fn an_svg_joins_runs_and_keeps_a_name_as_text() {
 }
 
 #[test]
+fn a_hexagon_touches_its_six_neighbours_and_no_others() {
+    let states = (0..9).map(|place| (place % 3, place / 3, place as u8 + 1));
+    let pattern = Pattern::from_states(states, rule("34/2/10H")).unwrap();
+    let palette = Palette::new(pattern.rule(), Theme::Dark);
+    for side in [7, 12, 24] {
+        let options =
+            PictureOptions { cell_size: pixels(side), hide_grid: true, ..Default::default() };
+        let picture = Picture::new(&pattern, &options).unwrap();
+        let rows: Vec<Vec<_>> =
+            (0..picture.viewport.height).map(|y| picture.row(y).collect()).collect();
+        let across = rows.iter().flat_map(|row| row.iter().zip(&row[1..]));
+        let down = rows.iter().flatten().zip(rows[1..].iter().flatten());
+        let pairs: std::collections::HashSet<_> =
+            across.chain(down).flat_map(|(&a, &b)| [(a, b), (b, a)]).collect();
+        let touching =
+            (1..=9).filter(|&state| pairs.contains(&(palette.state(5), palette.state(state))));
+        assert_eq!(touching.collect::<Vec<_>>(), [1, 2, 4, 5, 6, 8, 9]);
+        let is_hexagon = |line: &&str| line.matches('-').count() == 5 && line.ends_with(r#"z"/>"#);
+        assert_eq!(svg(&picture).lines().filter(is_hexagon).count(), 9);
+    }
+}
+
+#[test]
+fn a_slanted_picture_shows_all_of_a_tall_pattern_and_nothing_outside() {
+    let column = Pattern::from_states((0..200).map(|y| (0, y, 1)), rule("B2/S34H")).unwrap();
+    let options = PictureOptions { cell_size: pixels(1), ..Default::default() };
+    let picture = Picture::new(&column, &options).unwrap();
+    let shown: Vec<_> = (0..picture.viewport.height).flat_map(|y| picture.row(y)).collect();
+    let count = |state| shown.iter().filter(|&&rgb| rgb == picture.palette.state(state)).count();
+    assert_eq!((count(0), count(1)), (shown.len() - 200, 200));
+}
+
+#[test]
 fn a_stated_size_is_exact_and_a_free_side_follows_the_region() {
     let size = |width, height| {
         let region = Some(Rect::new(0, 0, 30_u8, 10_u8));

@@ -136,6 +136,14 @@ impl Viewport {
         (self.scale.first_cell_of(&self.left + x), self.scale.first_cell_of(&self.top + y))
     }
 
+    /// How many pixels of the first column and row of cells lie outside the viewport.
+    pub fn cut_off(&self) -> [u32; 2] {
+        let side = self.scale.magnification.into();
+        [&self.left, &self.top].map(|edge| {
+            u32::try_from(edge.mod_floor(&side)).expect("a remainder is below its divisor")
+        })
+    }
+
     /// The cells of which any part shows.
     pub fn region(&self) -> Rect {
         let (left, top) = self.cell_at(0, 0);
