@@ -2,31 +2,16 @@
 //
 // Usage: measure.js first-picture | download | smoothness FILE | run FILE GENERATIONS SECONDS
 
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
 
-import { chromium } from "@playwright/test";
-import { preview } from "vite";
-
-import { launchOptions } from "../chromium.js";
+import { inChromium } from "./browser.js";
+import { downloadBytes } from "./download.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const PACKAGE = join(ROOT, "../crates/lidka-wasm/pkg");
+const PACKAGE = fileURLToPath(new URL("../../crates/lidka-wasm/pkg", import.meta.url));
 const PANNING_MILLISECONDS = 5000;
-
-/** Every file of the page, whether or not a visit asks for it. */
-function download() {
-  const entries = readdirSync(join(ROOT, "dist"), { recursive: true, withFileTypes: true });
-  const files = entries.filter((entry) => entry.isFile());
-  const sizes = files.map(
-    (file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length,
-  );
-  return { bytes: sizes.reduce((sum, size) => sum + size) };
-}
 
 /** @param {Page} page */
 async function firstPicture(page) {
@@ -107,25 +92,10 @@ async function run(page, [file = "", generations = "", limit = ""]) {
   return page.evaluate(inPage, ["/lidka_wasm.js", generations, limit]);
 }
 
-/** @param {(page: Page) => Promise<object>} measure */
-async function inChromium(measure) {
-  const server = await preview({ root: ROOT, logLevel: "silent", preview: { port: 0 } });
-  const browser = await chromium.launch(launchOptions);
-  try {
-    const baseURL = server.resolvedUrls?.local[0];
-    return await measure(
-      await browser.newPage({ baseURL, viewport: { width: 1280, height: 800 } }),
-    );
-  } finally {
-    await browser.close();
-    await server.close();
-  }
-}
-
 const [name = "", ...args] = process.argv.slice(2);
 /** @type {Record<string, () => object>} */
 const measurements = {
-  download,
+  download: () => ({ bytes: downloadBytes() }),
   "first-picture": () => inChromium(firstPicture),
   smoothness: () => inChromium((page) => smoothness(page, args[0] ?? "")),
   run: () => inChromium((page) => run(page, args)),
