@@ -5,24 +5,22 @@ const fields = location.hash.slice(1).split("&");
 /** Whether the page is in its compact mode, for an iframe. It then saves nothing. */
 export const isEmbedded = fields.includes("embed");
 
-/**
- * The link in the address, if there is one. Unless the page is embedded it is then removed, since
- * it goes stale with the first edit, and a reload should bring back the edits.
- */
-export function takeLink(): string | undefined {
-  const link = location.hash
-    .slice(1)
-    .split("&")
-    .filter((field) => field !== "embed")
-    .join("&");
-  if (!isEmbedded) history.replaceState({ tab }, "", addressOf(""));
-  return link || undefined;
-}
-
 /** This tab's name among the saves. History keeps it through a reload. */
 export const tab = isEmbedded
   ? undefined
   : ((history.state as { tab?: string } | null)?.tab ?? Math.random().toString(36).slice(2));
+
+/** The link in the address, if there is one. */
+export function readLink(): string | undefined {
+  if (!isEmbedded) history.replaceState({ tab }, "");
+  const fields = location.hash.slice(1).split("&");
+  return fields.filter((field) => field !== "embed").join("&") || undefined;
+}
+
+/** A link goes stale with the first edit, and a reload should bring back the edits. */
+export function forgetLink(): void {
+  if (!isEmbedded) history.replaceState({ tab }, "", addressOf(""));
+}
 
 export function addressOf(link: string): string {
   const address = new URL(location.href);

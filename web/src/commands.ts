@@ -16,7 +16,7 @@ import { attempt, dismiss } from "./notices";
 import { toggleTheme } from "./theme";
 import { chooseTool, type Tool, tool } from "./tools";
 
-type PageCommand = "about" | "identify" | "share" | "theme" | "why";
+type PageCommand = "about" | "share" | "theme" | "why";
 export type Command = Action | Errand | PageCommand;
 
 const handlers: Record<Errand | PageCommand, () => unknown> = {

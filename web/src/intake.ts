@@ -62,6 +62,10 @@ export async function stamp(text: string): Promise<void> {
   if (fragmentOf(text) !== undefined) return open(text);
   const offer = { label: "Open it alone", accept: () => open(text) };
   const taken = await waitFor(session.take(text, "stamp"), "Reading");
+  if (taken.isOpened) {
+    note(`Opened under its own rule, ${taken.rule}. ${taken.hasSequel ? SEQUEL : ""}`.trim());
+    return;
+  }
   if (taken.refusal) {
     warn(`Cannot add it to this board: ${taken.refusal}`, offer);
     return;

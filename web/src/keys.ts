@@ -7,7 +7,6 @@ import { type Command, run } from "./commands";
 import { isInDialog } from "./dom";
 
 const PAGE_KEYS: [string, Command][] = [
-  ["i", "identify"],
   ["w", "why"],
   ["Control+c", "copy"],
   ["Control+Z", "redo"],

@@ -1,11 +1,12 @@
 // Starts the game in its worker, shows its frames, and starts it again if it crashes.
 
-import { addressOf, isEmbedded, tab, takeLink } from "./address";
+import { addressOf, forgetLink, isEmbedded, readLink, tab } from "./address";
 import { board, display, setDisplay, setLive, showPicture } from "./board";
 import { listenToButtons } from "./commands";
 import { find } from "./dom";
 import { connect, session } from "./engine/client";
 import { messageOf } from "./engine/protocol";
+import { dropStaleIdentity } from "./identify";
 import { listenForPatterns } from "./intake";
 import { listenToKeys } from "./keys";
 import { abandonWaits, addWarning, attempt, waitFor, warn } from "./notices";
@@ -13,9 +14,13 @@ import { listenToPointers } from "./pointer";
 import { showStatus } from "./status";
 import { currentTheme, onThemeChange } from "./theme";
 
-/** The first glider gun where there is room for its gliders, and else the pulsar. */
+/** Until its pattern is saved, the link that the page came with is all that a reload has. */
+let isLinkNeeded = location.hash !== "";
+let hasUnsavedDrawing = false;
+
+/** The first glider gun where there is room for its gliders, and else cells that suit a finger. */
 function welcomeLink(): string {
-  if (display.width < 700) return "pattern=pulsar";
+  if (display.width < 700) return "pattern=figure-eight&x=3&y=3&zoom=5";
   return `pattern=gosper-gun&generation=90&x=20&y=${display.height < 560 ? 10 : 14}&zoom=4`;
 }
 
@@ -41,7 +46,7 @@ function recover(): void {
   abandonWaits();
   warn("The engine failed, most likely for lack of memory. The last saved drawing is back.");
   // An embedded page has no save, so it goes back to its link, short of whatever run crashed it.
-  const link = isEmbedded ? takeLink()?.replace(/&(generation=[^&]*|play)/g, "") : undefined;
+  const link = isEmbedded ? readLink()?.replace(/&(generation=[^&]*|play)/g, "") : undefined;
   attempt(start(link, true).then(showFrames));
 }
 
@@ -51,6 +56,12 @@ async function showFrames(): Promise<never> {
     const frame = await session.nextFrame();
     showPicture(frame);
     showStatus(frame);
+    dropStaleIdentity(frame.timeline);
+    hasUnsavedDrawing = frame.status.isDrawn && !frame.isSaved && !isEmbedded;
+    if (isLinkNeeded && frame.isSaved) {
+      isLinkNeeded = false;
+      forgetLink();
+    }
     for (const problem of frame.problems) addWarning(problem);
     if (board.ariaBusy !== "false") performance.mark("first-picture");
     board.ariaBusy = "false";
@@ -59,7 +70,7 @@ async function showFrames(): Promise<never> {
 }
 
 async function main(): Promise<void> {
-  const link = takeLink();
+  const link = readLink();
   document.body.classList.toggle("embedded", isEmbedded);
   find("#full-page", HTMLAnchorElement).href = addressOf(link ?? "");
   onThemeChange(() => setDisplay({ theme: currentTheme() }));
@@ -70,8 +81,12 @@ async function main(): Promise<void> {
   listenForPatterns();
   listenToKeys(await session.bindings());
   addEventListener("hashchange", () => {
-    const link = takeLink();
+    const link = readLink();
+    forgetLink();
     if (link) attempt(session.follow(link), "Cannot follow the link");
+  });
+  addEventListener("beforeunload", (event) => {
+    if (hasUnsavedDrawing) event.preventDefault();
   });
   const endWelcome = () => (find("#welcome").hidden = true);
   for (const event of ["click", "keydown", "paste", "drop"]) addEventListener(event, endWelcome);

@@ -152,4 +152,10 @@ test("a pattern from the library is found, opened and identified @both", async (
   await life.expectFigures("0", "20");
   await life.press("Identify");
   await expect(page.locator("#identity")).toContainText(/loafer.*period 7/i);
+
+  await life.press("Population graph");
+  await life.press("Why?");
+  await expect(page.locator("#identity-headline")).toBeInViewport({ ratio: 1 });
+  await life.press("Clear");
+  await expect(page.locator("#identity")).toBeHidden();
 });

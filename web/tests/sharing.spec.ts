@@ -22,6 +22,44 @@ test("a forum post is pasted and placed @both", async ({ life }) => {
   await life.expectCells(".O.", "..O", "OOO");
 });
 
+test("a post in another rule is opened, identified and filmed", async ({ life, page }) => {
+  const post = "A small ship:\nCode: Select all\nx = 3, y = 2, rule = B3/S2-i34q\n3o$bo!\nCheers";
+  await life.visit();
+  await life.paste(post);
+  await expect(page.locator("#rule")).toHaveText("B3/S2-i34q");
+  await page.keyboard.press("i");
+  await expect(page.locator("#identity")).toContainText("spaceship of period 5");
+  await life.press("Export");
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("button", { name: "GIF" }).click();
+  expect(await readFile(await (await downloading).path(), "latin1")).toMatch(/^GIF89a/);
+
+  await life.paste(post.replace("B3/S2-i34q", "B36/S23"));
+  await life.expectAlert("It was made for B36/S23");
+  await expect(page.locator("#rule")).toHaveText("B3/S2-i34q");
+});
+
+test("a student learns the rules and sends a drawing @touch", async ({ life, page, context }) => {
+  await page.addInitScript(() => {
+    navigator.share = (data) => navigator.clipboard.writeText(data?.url ?? "");
+  });
+  await life.visit();
+  await expect(page.locator("#scale")).toHaveText("1:32");
+  await life.press("How it works");
+  await expect(page.locator("#help-keys h3").first()).toHaveText("Touch");
+  await life.press("Close");
+  await life.press("Clear");
+  await life.touch([-1, 0], [0, 0], [1, 0]);
+  await life.press("Share");
+  await life.press("Send the link");
+  const sent = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(sent).toContain("cells=");
+
+  const friend = new Life(await context.newPage(), true);
+  await friend.visit(await sent());
+  await friend.expectCells("...", "OOO", "...");
+});
+
 test("a shared link opens the same game in a new page @both", async ({ life, page, context }) => {
   await life.visit(EMPTY);
   await life.touch([-1, 0], [0, 0], [1, 0]);

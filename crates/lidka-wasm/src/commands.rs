@@ -86,6 +86,7 @@ names! {
         Open => Value::Open,
         Save => Value::Save,
         Graph => Value::Graph,
+        Identify => Value::Identify,
         Help => Value::Help,
     }
 }

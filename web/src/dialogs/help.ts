@@ -9,17 +9,20 @@ type Line = [keys: string, description: string];
 const PAGE_HELP: Record<string, Line[]> = {
   Explore: [
     ["w", "why a cell lives or dies"],
-    ["i", "identify"],
     ["?", "help"],
     ["Esc Tab", "leave the board"],
   ],
-  "Mouse and touch": [
+  Mouse: [
     ["Drag", "draw, or erase"],
     ["Shift+Drag", "select; or the right button"],
-    ["Ctrl+Drag", "pan; or two fingers"],
-    ["Wheel Pinch", "zoom"],
+    ["Ctrl+Drag", "pan; or the middle button"],
+    ["Wheel", "zoom"],
   ],
 };
+const TOUCH_HELP: Line[] = [
+  ["Tap Drag", "draw, or erase"],
+  ["Pinch", "zoom, and pan with both fingers"],
+];
 /** Laying out more would hold up the page. An exported file keeps every line. */
 const LONGEST_COMMENTS = 50_000;
 
@@ -33,7 +36,8 @@ for (const law of findAll("#help-laws li")) {
 
 export async function showHelp(): Promise<void> {
   help.show();
-  const sections: Record<string, Line[]> = {};
+  const sections: Record<string, Line[]> =
+    navigator.maxTouchPoints > 0 ? { Touch: TOUCH_HELP } : {};
   for (const { section, label, description, keys } of await session.bindings()) {
     // The terminal's line for help also says how to quit.
     if (keys.some(([, command]) => command === "help")) continue;

@@ -2,7 +2,7 @@
 
 import { addressOf } from "../address";
 import { display } from "../board";
-import { make, setText } from "../dom";
+import { find, make, setText } from "../dom";
 import { runJob, session } from "../engine/client";
 import type { Export } from "../engine/jobs.worker";
 import { waitFor } from "../notices";
@@ -14,7 +14,8 @@ const LONGEST_LINK = 1_000_000;
 const LONG_LINK = 2000;
 
 const share = new Dialog("share");
-share.onSubmit((button) => share.attempt(copy(button)));
+share.onSubmit((button) => share.attempt(button === "send" ? send() : copy(button)));
+find("#share-send").hidden = !("share" in navigator);
 
 export async function showShare(): Promise<void> {
   const link = await waitFor(session.link(LONGEST_LINK), "Making the link");
@@ -25,6 +26,11 @@ export async function showShare(): Promise<void> {
   const warning = "This link is long, and some programs may cut it. A file is safer.";
   setText("#share-note", link.length > LONG_LINK ? warning : "");
   share.show();
+}
+
+/** Opens the device's own list of people and programs. */
+function send(): Promise<void> {
+  return navigator.share({ url: share.field("link").value });
 }
 
 async function copy(field: string): Promise<void> {

@@ -27,6 +27,10 @@ export interface Frame {
   /** The number of the last pan or zoom that the picture takes into account. */
   lastMove: number;
   status: Status;
+  /** A number that changes whenever the drawing does. */
+  timeline: number;
+  /** Whether a reload would bring back the drawing. */
+  isSaved: boolean;
   name: Notes["name"];
   /** The colour of each state. */
   colours: string[];

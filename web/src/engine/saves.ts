@@ -39,8 +39,15 @@ export async function drawingOf(save: Save): Promise<string> {
   return drawing;
 }
 
+interface Packed {
+  drawing: string;
+  timeline: number;
+}
+
 export class Autosave {
-  private last: { save: Save; drawing: string; timeline: number } | undefined;
+  private packed: Packed | undefined;
+  /** What the browser is known to hold, which is behind after a write that failed. */
+  private stored: (Packed & { save: Save }) | undefined;
   /** The editor takes a drawing from a save or a link for any other loaded pattern. */
   private drawnTimeline: number | undefined;
   private packingMilliseconds = 0;
@@ -52,12 +59,18 @@ export class Autosave {
   resumed(game: Game, save: Save, drawing: string): void {
     const { timeline } = game;
     if (save.isDrawn) this.drawnTimeline = timeline;
-    if (save.id === this.id) this.last ??= { save, drawing, timeline };
+    if (save.id === this.id) this.stored ??= { save, drawing, timeline };
+    this.packed = { drawing, timeline };
+  }
+
+  /** Whether a reload would bring back the game's drawing. */
+  holds(game: Game): boolean {
+    return this.stored?.timeline === game.timeline;
   }
 
   /** How long it would take to save the game now, going by the last drawing. */
   expectedMilliseconds(game: Game): number {
-    return this.last?.timeline === game.timeline ? 0 : this.packingMilliseconds;
+    return this.packed?.timeline === game.timeline ? 0 : this.packingMilliseconds;
   }
 
   /** Waits for the saves that are under way. */
@@ -67,8 +80,8 @@ export class Autosave {
 
   async save(game: Game, name: string | undefined): Promise<void> {
     const [{ timeline }, { population, isDrawn }] = [game, game.status()];
-    const before = this.last;
-    const drawing = before?.timeline === timeline ? before.drawing : this.pack(game);
+    const drawing = this.packed?.timeline === timeline ? this.packed.drawing : this.pack(game);
+    this.packed = { drawing, timeline };
     const save = {
       id: this.id,
       name,
@@ -77,16 +90,17 @@ export class Autosave {
       isDrawn: isDrawn || timeline === this.drawnTimeline,
       time: Date.now(),
     };
-    if (before?.timeline === timeline && before.save.place === save.place) return;
-    this.last = { save, drawing, timeline };
 
     const writeAll = async () => {
+      const before = this.stored;
+      if (before?.timeline === timeline && before.save.place === save.place) return;
       if (before?.save.isDrawn && !isDrawn && before.drawing !== drawing) {
         await write({ ...before.save, id: `${this.id}-${before.save.time}` }, before.drawing);
       }
       // Another tab may have tidied this one's save away.
       const isKept = before?.drawing === drawing && (await get(this.id, store)) !== undefined;
       await (isKept ? set(this.id, save, store) : write(save, drawing));
+      this.stored = { save, drawing, timeline };
     };
     await (this.writing = this.writing.then(writeAll, writeAll));
   }

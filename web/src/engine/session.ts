@@ -24,6 +24,7 @@ export class Session {
   private display!: Display;
   private autosave: Autosave | undefined;
   private readonly ruleFiles: string[] = [];
+  private welcomeTimeline: number | undefined;
   private lastMove = 0;
   private problems: string[] = [];
   private hasChanged = true;
@@ -50,7 +51,10 @@ export class Session {
 
     const isLinked = link !== undefined && this.begin(link, "Cannot follow the link");
     const isWelcome = !isLinked && !(await this.resume(await saves, beginning));
-    if (isWelcome) this.game = new Game(welcome, display.width, display.height);
+    if (isWelcome) {
+      this.game = new Game(welcome, display.width, display.height);
+      this.welcomeTimeline = this.game.timeline;
+    }
     if (isLinked) await this.save();
     this.scheduleWork();
     return isWelcome;
@@ -88,6 +92,8 @@ export class Session {
       ground: scene.ground,
       lastMove,
       status: game.status(),
+      timeline: game.timeline,
+      isSaved: this.isSaved(),
       name: this.notes().name,
       colours: game.colours(display.theme),
       graph: display.showsGraph ? game.graph() : undefined,
@@ -177,17 +183,28 @@ export class Session {
         ? Pattern.parse(content, reading)
         : Pattern.read(content, reading);
     return lend(explained(read), (pattern) => {
+      const isOpened = use === "open" || this.yieldsTo(pattern);
       let refusal: string | undefined;
       try {
-        if (use === "open") this.load(pattern, source);
+        if (isOpened) this.load(pattern, source);
         else this.change((game) => game.pickUp(pattern));
       } catch (error) {
-        if (use === "open") throw error;
+        if (isOpened) throw error;
         refusal = messageOf(error);
       }
       const { hasSequel, rule } = pattern;
-      return { hasSequel, rule, ownRule: this.game.status().rule, refusal };
+      return { hasSequel, rule, ownRule: this.game.status().rule, isOpened, refusal };
     });
+  }
+
+  /**
+   * Whether the board holds nothing of the user's, and a stamp would run on it under the wrong rule.
+   * Life may be only the default of a text that names no rule.
+   */
+  private yieldsTo({ rule }: Pattern): boolean {
+    const { population, rule: ownRule } = this.game.status();
+    const isSpare = population === "0" || this.game.timeline === this.welcomeTimeline;
+    return isSpare && rule !== ownRule && rule !== "B3/S23";
   }
 
   /** A pattern that has no name of its own takes its file's. */
@@ -199,6 +216,10 @@ export class Session {
 
   async addRuleFile(file: Blob): Promise<void> {
     this.ruleFiles.unshift(await file.text());
+  }
+
+  timeline(): number {
+    return this.game.timeline;
   }
 
   notes(): Notes {
@@ -293,14 +314,22 @@ export class Session {
     }, wait);
   }
 
+  private isSaved(): boolean {
+    return this.autosave?.holds(this.game) ?? false;
+  }
+
   private async save(): Promise<void> {
+    const wasSaved = this.isSaved();
     try {
       await this.autosave?.save(this.game, this.notes().name);
       this.hasFailedToSave = false;
+      if (!wasSaved) this.noteChange();
     } catch (error) {
       if (this.hasFailedToSave) return;
       this.hasFailedToSave = true;
-      this.problems.push(`Your work will not survive a reload, so export it: ${messageOf(error)}`);
+      const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
+      const cause = isFull ? "the browser's storage is full" : messageOf(error);
+      this.problems.push(`Your work will not survive a reload, so export it: ${cause}`);
       this.noteChange();
     }
   }
