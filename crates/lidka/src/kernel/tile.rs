@@ -114,7 +114,7 @@ impl Visits<'_> {
             for (rim, &neighbour) in around.iter_mut().zip(&self.neighbours[tile]) {
                 *rim = &self.rims[neighbour as usize * count + plane];
             }
-            *rows = with_halo(&cells[plane], around);
+            load_with_halo(&cells[plane], around, rows);
             for &rows in rows.iter() {
                 occupied = occupied.or(rows);
             }
@@ -146,25 +146,35 @@ impl Visits<'_> {
 }
 
 #[inline(always)]
-fn with_halo<V: Vector>(
+fn load_with_halo<V: Vector>(
     cells: &Window,
     [nw, north, ne, west, east, sw, south, se]: [&Rim; 8],
-) -> [V; 8] {
+    rows: &mut [V; 8],
+) {
     let above = across::<V>(nw, north, ne).lanes();
     let below = across::<V>(sw, south, se).lanes();
     // A byte's rotation takes each neighbour's border to the halo on the far side of the window.
     let sides = V::splat(PACKED_WEST)
         .select(V::load(&east.sides).rotate_up(56), V::load(&west.sides).rotate_up(8));
-    let mut rows: [V; 8] = bytemuck::cast(*cells);
-    for (index, rows) in rows.iter_mut().enumerate() {
-        let cap = match index {
-            0..HALO => V::splat(above.0[index + HALO]).and(V::load(&FIRST_LANE)),
-            _ => V::splat(below.0[index - HALO]).and(V::load(&LAST_LANE)),
-        };
-        *rows =
-            V::splat(CORE_COLUMNS).select(*rows, sides.rotate_up(64 - 8 * index as u32)).or(cap);
-    }
-    rows
+    // Written out, since a loop that is not unrolled has to work out each rotation and lane.
+    let (above, below) = (&above.0[HALO..], &below.0[..HALO]);
+    rows[0] = with_edges::<V, 0>(cells, sides, above);
+    rows[1] = with_edges::<V, 1>(cells, sides, above);
+    rows[2] = with_edges::<V, 2>(cells, sides, above);
+    rows[3] = with_edges::<V, 3>(cells, sides, above);
+    rows[4] = with_edges::<V, 4>(cells, sides, below);
+    rows[5] = with_edges::<V, 5>(cells, sides, below);
+    rows[6] = with_edges::<V, 6>(cells, sides, below);
+    rows[7] = with_edges::<V, 7>(cells, sides, below);
+}
+
+/// One vector of a tile, with its part of the halo.
+#[inline(always)]
+fn with_edges<V: Vector, const INDEX: usize>(cells: &Window, sides: V, caps: &[u64]) -> V {
+    let lane = V::load(if INDEX < HALO { &FIRST_LANE } else { &LAST_LANE });
+    V::splat(CORE_COLUMNS)
+        .select(V::load(&cells[INDEX]), sides.rotate_up(64 - 8 * INDEX as u32))
+        .or(V::splat(caps[INDEX % HALO]).and(lane))
 }
 
 /// The caps of three tiles side by side, as the middle one's window would see them.
