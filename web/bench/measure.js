@@ -12,6 +12,8 @@ import { downloadBytes } from "./download.js";
 
 const PACKAGE = fileURLToPath(new URL("../../crates/lidka-wasm/pkg", import.meta.url));
 const PANNING_MILLISECONDS = 5000;
+/** A browser that has just been launched keeps every core busy for a while. */
+const SETTLING_MILLISECONDS = 1500;
 
 /** @param {Page} page */
 async function firstPicture(page) {
@@ -72,6 +74,7 @@ async function run(page, [file = "", generations = "", limit = ""]) {
     await page.route(`**/${name}`, (route) => route.fulfill({ path: join(PACKAGE, name) }));
   }
   await page.goto("blank");
+  await page.waitForTimeout(SETTLING_MILLISECONDS);
   const inPage = async (/** @type {string[]} */ [script = "", generations = "", limit = ""]) => {
     /** @type {typeof import("lidka")} */
     const lidka = await import(script);
