@@ -6,7 +6,8 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use crate::engine::MAX_GENERATION_LOG2;
+/// No pattern is run past generation 2 to this power.
+pub const MAX_GENERATION_LOG2: u32 = 1024;
 
 /// Longer text is refused unread, since converting digits takes quadratic time.
 const MAX_LENGTH: usize = 4096;

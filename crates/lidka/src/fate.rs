@@ -5,7 +5,7 @@ use std::fmt;
 use num_bigint::BigInt;
 
 use crate::pattern::Pattern;
-use crate::rule::{Family, Neighbourhood, Rule, next_decaying_state};
+use crate::rule::{Family, LargerThanLife, Neighbourhood, Rule, next_decaying_state};
 
 /// What the next generation holds for one cell, and why. It prints as a sentence.
 ///
@@ -63,35 +63,18 @@ impl Pattern {
         }
         let state_at = |(dx, dy): (i32, i32)| self.state_seen_at(&(&x + dx), &(&y + dy));
         let is_odd_generation = self.generation().bit(0);
-        let mut neighbours = Vec::new();
-        let next = if let Family::LargerThanLife(wide) = rule.family() {
+        let (next, mut neighbours) = if let Family::LargerThanLife(wide) = rule.family() {
             let left = grid.columns().map_or(0, |columns| columns.start);
             let top = grid.rows().map_or(0, |rows| rows.start);
             let is_upside_down = wide.is_triangular() && (&x - left + &y - top).bit(0);
-            let mut total = 0;
-            for (dx, dy) in offsets(wide.reach()).filter(|&(dx, dy)| wide.weight(dx, dy) != 0) {
-                let offset = (dx, if is_upside_down { -dy } else { dy });
-                let weight = wide.state_weights()[usize::from(state_at(offset))];
-                total += i64::from(wide.weight(dx, dy)) * i64::from(weight);
-                neighbours.push(Neighbour { offset, is_alive: weight != 0 });
-            }
-            let conditions = wide.conditions(is_odd_generation);
-            let totals = if state == 0 { &conditions.birth } else { &conditions.survival };
-            next_decaying_state(state, totals.contains(total), wide.states())
+            by_wide_count(wide, is_odd_generation, is_upside_down, state_at)
         } else {
-            let mut cells = [0; 9];
-            for (place, offset) in offsets((1, 1)).enumerate() {
-                cells[place] = state_at(offset);
-                if neighbourhood(rule).includes(place) {
-                    neighbours.push(Neighbour { offset, is_alive: is_alive(rule, cells[place]) });
-                }
-            }
-            rule.next_state(cells, is_odd_generation)
+            by_nine_cells(rule, is_odd_generation, state_at)
         };
         neighbours.retain(|neighbour| neighbour.offset != (0, 0));
         let has_two_states = rule.states() == 2;
         let mut fate = Fate { state, next, neighbours, law: None, has_two_states };
-        if Rule::default().with_grid(grid).is_ok_and(|life| life == *rule) {
+        if rule.is_life() {
             fate.law = fate.conways_law();
         }
         Some(fate)
@@ -144,6 +127,41 @@ impl fmt::Display for Fate {
         };
         write!(formatter, "This {kind} cell has {company}, so it {outcome}.")
     }
+}
+
+/// The next state and the cells that have a say, under a rule on the nearest neighbours.
+fn by_nine_cells(
+    rule: &Rule,
+    is_odd_generation: bool,
+    state_at: impl Fn((i32, i32)) -> u8,
+) -> (u8, Vec<Neighbour>) {
+    let (mut cells, mut neighbours) = ([0; 9], Vec::new());
+    for (place, offset) in offsets((1, 1)).enumerate() {
+        cells[place] = state_at(offset);
+        if neighbourhood(rule).includes(place) {
+            neighbours.push(Neighbour { offset, is_alive: is_alive(rule, cells[place]) });
+        }
+    }
+    (rule.next_state(cells, is_odd_generation), neighbours)
+}
+
+/// The same under Larger than Life.
+fn by_wide_count(
+    rule: &LargerThanLife,
+    is_odd_generation: bool,
+    is_upside_down: bool,
+    state_at: impl Fn((i32, i32)) -> u8,
+) -> (u8, Vec<Neighbour>) {
+    let (mut total, mut neighbours) = (0, Vec::new());
+    for (dx, dy) in offsets(rule.reach()).filter(|&(dx, dy)| rule.weight(dx, dy) != 0) {
+        let offset = (dx, if is_upside_down { -dy } else { dy });
+        let weight = rule.state_weights()[usize::from(state_at(offset))];
+        total += i64::from(rule.weight(dx, dy)) * i64::from(weight);
+        neighbours.push(Neighbour { offset, is_alive: weight != 0 });
+    }
+    let (state, conditions) = (state_at((0, 0)), rule.conditions(is_odd_generation));
+    let totals = if state == 0 { &conditions.birth } else { &conditions.survival };
+    (next_decaying_state(state, totals.contains(total), rule.states()), neighbours)
 }
 
 /// A coordinate as a grid sees it: every finite side ends well before the stand-in for a huge one.

@@ -34,6 +34,7 @@ mod population;
 #[cfg(test)]
 mod reference;
 mod rule;
+mod text;
 mod universe;
 
 pub use analysis::{
@@ -42,8 +43,8 @@ pub use analysis::{
 };
 pub use board::{Board, BoardError, Edges};
 pub use cell::Cell;
-pub use count::{CountError, parse_count, with_commas};
-pub use engine::{EngineKind, MAX_GENERATION_LOG2, Options, RunError, gpu};
+pub use count::{CountError, MAX_GENERATION_LOG2, parse_count, with_commas};
+pub use engine::{EngineKind, Options, RunError, gpu};
 pub use fate::{Fate, Law, Neighbour};
 pub use format::{
     BuiltIn, Format, Loaded, ReadCause, ReadError, ReadOptions, WriteError, check_writable,

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use crate::count::MAX_GENERATION_LOG2;
 use crate::engine::chooser::Chooser;
-use crate::engine::{EngineKind, MAX_GENERATION_LOG2, Options, RunError};
+use crate::engine::{EngineKind, Options, RunError};
 use crate::pattern::{Pattern, Rect};
 use crate::rule::Rule;
 

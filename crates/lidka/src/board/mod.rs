@@ -4,6 +4,7 @@
 //! the dense engine, which stays warm from one step to the next and hears of edits only when it must.
 
 mod bitmap;
+mod error;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -16,9 +17,10 @@ use std::time::Duration;
 use num_bigint::BigInt;
 
 use self::bitmap::Bitmap;
+pub use self::error::BoardError;
 use crate::cell::Cell;
 use crate::engine::{EngineKind, Options, RunError};
-use crate::pattern::{Pattern, PatternError, SoupError};
+use crate::pattern::Pattern;
 use crate::rule::{Grid, Rule};
 use crate::universe::Universe;
 
@@ -58,40 +60,6 @@ pub enum Edges {
     Dead,
     /// The opposite edge: what leaves on the right comes back on the left.
     Wrapped,
-}
-
-/// Why a board cannot be made or changed.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BoardError {
-    /// A side is 0 or over [`Board::MAX_SIDE`].
-    #[error("a board cannot be {0}x{1}: each side must be from 1 to {max}", max = Board::MAX_SIDE)]
-    BadSize(usize, usize),
-    /// The board has no cell at this `x` and `y`.
-    #[error("({0}, {1}) is not on the board")]
-    OffTheBoard(usize, usize),
-    /// The pattern is wider or higher than the board.
-    #[error(transparent)]
-    DoesNotFit(#[from] PatternError),
-    /// The random cells could not be made.
-    #[error(transparent)]
-    Soup(#[from] SoupError),
-    /// The pattern belongs to another rule.
-    #[error("a board plays Conway's Life, but the pattern's rule is {0}; run it in a Universe")]
-    NotLife(Rule),
-    /// A picture holds a character that is neither a living nor a dead cell.
-    #[error("{0:?} is not a cell: draw living cells as O and dead ones as a dot")]
-    NotACell(char),
-    /// A picture's rows are not all the same length.
-    #[error("row {y} of the picture has {cells} cells, but the first has {width}")]
-    UnevenRow {
-        /// The row, counted from 0.
-        y: usize,
-        /// Its length.
-        cells: usize,
-        /// The length of the first row.
-        width: usize,
-    },
 }
 
 impl Board {
@@ -155,7 +123,7 @@ impl Board {
         pattern: &Pattern,
     ) -> Result<Self, BoardError> {
         let mut board = Self::new(width, height)?;
-        if pattern.rule().with_grid(Grid::default()).ok() != Some(Rule::default()) {
+        if !pattern.rule().is_life() {
             return Err(BoardError::NotLife(pattern.rule().clone()));
         }
         if let Some(bounds) = pattern.bounds() {

@@ -18,6 +18,7 @@ use web_time::Instant;
 
 pub use self::options::{EngineKind, Options};
 use self::workers::Workers;
+use crate::count::MAX_GENERATION_LOG2;
 use crate::kernel::Cpu;
 use crate::pattern::quadtree::Quadtree;
 use crate::pattern::{PatternError, Rect};
@@ -87,6 +88,3 @@ pub enum RunError {
     #[error("this processor does not have {0}")]
     MissingCpuLevel(crate::kernel::CpuLevel),
 }
-
-/// No pattern is run past generation 2 to this power.
-pub const MAX_GENERATION_LOG2: u32 = 1024;

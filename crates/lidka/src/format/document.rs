@@ -4,10 +4,11 @@ use num_bigint::{BigInt, BigUint};
 
 use super::ReadError;
 use super::lines::Line;
-use crate::MAX_GENERATION_LOG2;
+use crate::count::MAX_GENERATION_LOG2;
 use crate::pattern::Notes;
 use crate::pattern::quadtree::Quadtree;
-use crate::rule::{Grid, quoted};
+use crate::rule::Grid;
+use crate::text::quoted;
 
 /// More digits than any number within the limits has. Converting digits takes quadratic time.
 const MAX_DIGITS: usize = 400;
@@ -102,7 +103,7 @@ impl Document {
 }
 
 /// The shift that puts a box in the middle of every grid that can hold it.
-fn centring(bounds: &crate::Rect) -> [BigInt; 2] {
+fn centring(bounds: &crate::pattern::Rect) -> [BigInt; 2] {
     [(&bounds.x, &bounds.width), (&bounds.y, &bounds.height)]
         .map(|(start, length)| -(start + BigInt::from(length / 2_u8)))
 }

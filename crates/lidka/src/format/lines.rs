@@ -4,7 +4,7 @@
 //! and a closing code tag is split off as a line of its own, so no format has to know of them.
 
 use super::ReadError;
-use crate::rule::quoted;
+use crate::text::quoted;
 
 /// How a block of code starts in a post, a page or a message, and in what phpBB shows of one:
 /// the start of each tag, and its end.

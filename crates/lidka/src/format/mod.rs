@@ -31,7 +31,6 @@ mod write;
 pub use catalogue::BuiltIn;
 pub use error::{ReadCause, ReadError, WriteError};
 pub use output::{check_writable, write_atomically};
-pub(crate) use read::text_of;
 pub use read::{Loaded, ReadOptions};
 pub use resolve::fresh_seed;
 pub use write::Format;

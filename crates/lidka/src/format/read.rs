@@ -13,6 +13,7 @@ use crate::pattern::allowance::Allowance;
 use crate::pattern::quadtree::Quadtree;
 use crate::pattern::{Pattern, PatternError, Symmetry};
 use crate::rule::{Rule, RuleLibrary};
+use crate::text::text_of;
 
 /// How to read a pattern. Its format is always told from its content.
 ///
@@ -171,24 +172,6 @@ fn check_length(length: u64) -> Result<(), ReadError> {
         )));
     }
     Ok(())
-}
-
-/// UTF-8, or UTF-16 after a byte-order mark.
-#[cfg(not(target_family = "wasm"))]
-pub(crate) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
-
-/// The same, without the tables of legacy encodings, which would be a fifth of a page's download.
-#[cfg(target_family = "wasm")]
-pub(crate) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    let (units, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, units @ ..] => (units, u16::from_le_bytes),
-        [0xfe, 0xff, units @ ..] => (units, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => return String::from_utf8_lossy(text),
-    };
-    let units: Vec<u16> = units.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units).into()
 }
 
 fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::document::{Document, Placement};
 use super::{BuiltIn, Loaded, ReadCause, ReadError, ReadOptions, apgcode};
 use crate::pattern::random::Soup;
-use crate::rule::quoted;
+use crate::text::quoted;
 
 impl ReadOptions {
     /// The pattern that a command-line argument names: a file, `-` for standard input, or

@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use super::document::is_generation_within_limit;
 use super::{MAX_TEXT_BYTES, MAX_TEXT_GIBIBYTES, WriteError};
 use super::{check_writable, life106, macrocell, plaintext, rle, write_atomically};
-use crate::MAX_GENERATION_LOG2;
+use crate::count::MAX_GENERATION_LOG2;
 use crate::pattern::Pattern;
 use crate::pattern::quadtree::Quadtree;
 use crate::rule::Rule;

@@ -133,11 +133,6 @@ impl Kernel {
         self.planes
     }
 
-    /// Whether even and odd generations follow different rules, as they do under most B0 rules.
-    pub fn alternates(&self) -> bool {
-        matches!(self.rule.family(), Family::TwoState([even, odd]) if even != odd)
-    }
-
     /// Runs a two-state rule on plain rows, from an even generation. Each spoils one more outer ring.
     pub fn advance_plane(&self, rows: &Plane, generations: u32) -> Plane {
         let mut planes = [Window::default()];

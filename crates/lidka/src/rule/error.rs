@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use thiserror::Error;
 
+use crate::text::quoted;
+
 /// Why a rule string or a rule file was refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
@@ -58,13 +60,6 @@ pub enum RuleError {
         /// What is wrong with it.
         cause: String,
     },
-}
-
-/// A user's text made fit for a message: short, and with control characters escaped.
-pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 100;
-    let start: String = text.chars().take(LONGEST).collect();
-    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
 }
 
 fn places(searched: &[PathBuf]) -> String {

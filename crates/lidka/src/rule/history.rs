@@ -6,7 +6,7 @@ pub(super) const HISTORY_STATES: u16 = 7;
 pub(super) const SUPER_STATES: u16 = 26;
 
 /// Never changes, and kills the live cells beside it.
-const BOUNDARY: u8 = 6;
+pub(crate) const BOUNDARY: u8 = 6;
 
 /// The colours that people know from Golly and LifeViewer, from state 1 on.
 #[rustfmt::skip]

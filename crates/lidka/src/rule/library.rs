@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs, io};
 
-use super::error::quoted;
 use super::file::{self, Fault, RuleFile};
 use super::{Automaton, Grid, Rule, RuleError, names, notation};
+use crate::text::{quoted, text_of};
 
 const MAX_FILE_MEBIBYTES: u64 = 256;
 /// No common file system allows more.
@@ -131,7 +131,7 @@ fn read(path: &Path) -> io::Result<RuleFile> {
             "the file is over the limit of {MAX_FILE_MEBIBYTES} MiB"
         )));
     }
-    Ok(RuleFile::new(&String::from_utf8_lossy(&fs::read(path)?)))
+    Ok(RuleFile::new(&text_of(&fs::read(path)?)))
 }
 
 fn compile(file: &RuleFile, name: &str, source: &str) -> Result<Automaton, RuleError> {

@@ -19,12 +19,11 @@ mod tree;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use error::RuleError;
-pub(crate) use error::quoted;
 pub use grid::{Axis, Grid, Topology};
-pub(crate) use history::{next_marked_state, next_super_state};
+pub(crate) use history::{BOUNDARY, next_marked_state, next_super_state};
 pub(crate) use larger_than_life::{Conditions, LargerThanLife, Totals};
 pub use library::RuleLibrary;
 pub(crate) use table::{Neighbourhood, Table};
@@ -106,6 +105,32 @@ impl Rule {
     pub(crate) fn feels_edges(&self) -> bool {
         let stays_put = matches!(self.family(), Family::Tree(tree) if !tree.has_births());
         self.grid().is_bounded() && !(stays_put && self.grid().topology() == Topology::Plane)
+    }
+
+    /// Whether even and odd generations follow different rules, as they do under most B0 rules.
+    pub(crate) fn alternates(&self) -> bool {
+        match self.family() {
+            Family::TwoState([even, odd]) => even != odd,
+            Family::LargerThanLife(rule) => rule.conditions(false) != rule.conditions(true),
+            _ => false,
+        }
+    }
+
+    /// Whether this is B3/S23, on whatever grid.
+    pub(crate) fn is_life(&self) -> bool {
+        *self == Self { grid: self.grid, ..Self::default() }
+    }
+
+    /// The two-state rule that the live cells follow, if this is a History or Super rule.
+    pub(crate) fn without_history(&self) -> Option<Self> {
+        let (Family::History(table) | Family::Super(table)) = self.family() else { return None };
+        let name = match self.automaton.name.trim_end_matches("History").trim_end_matches("Super") {
+            "Life" => "B3/S23",
+            name => name,
+        };
+        let automaton =
+            Automaton::new(name.into(), Family::TwoState([*table; 2]), self.is_hexagonal());
+        Some(Self { automaton: Arc::new(automaton), grid: self.grid })
     }
 
     /// The same rule on another grid.
@@ -203,8 +228,7 @@ pub(crate) fn next_decaying_state(state: u8, lives: bool, states: u16) -> u8 {
 impl Default for Rule {
     /// Conway's Life, B3/S23, on the infinite plane.
     fn default() -> Self {
-        static LIFE: std::sync::LazyLock<Rule> =
-            std::sync::LazyLock::new(|| "B3/S23".parse().expect("B3/S23 is a rule"));
+        static LIFE: LazyLock<Rule> = LazyLock::new(|| "B3/S23".parse().expect("B3/S23 is a rule"));
         LIFE.clone()
     }
 }

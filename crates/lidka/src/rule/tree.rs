@@ -51,29 +51,24 @@ impl RuleTree {
         roots: Vec<u32>,
     ) -> Self {
         let children = |node: u32| &entries[node as usize..][..states.into()];
-        let (mut stages, mut order, mut starts) = (Vec::new(), order, roots);
-        let mut roots = Vec::new();
+        // The roots and then each stage's entries: every list points into the one after it.
+        let (mut lists, mut places_by_stage) = (Vec::new(), Vec::new());
+        let (mut order, mut reached) = (order, roots);
         while !order.is_empty() {
-            let mut numbers = FxHashMap::default();
-            let mut nodes = Vec::new();
-            for start in &mut starts {
-                *start = *numbers.entry(*start).or_insert_with(|| {
-                    nodes.push(*start);
-                    nodes.len() as u32 - 1
-                });
-            }
+            let (nodes, ranks) = distinct(&reached);
             let levels = (MOST_FUSED_ENTRIES / nodes.len()).max(1).ilog(states.into()) as usize;
             let places = order.split_off(..levels.clamp(1, order.len())).expect("it is in range");
-            starts
-                .iter_mut()
-                .for_each(|start| *start *= u32::from(states).pow(places.len() as u32));
-            *stages.last_mut().map_or(&mut roots, |above: &mut Stage| &mut above.entries) = starts;
-            starts = places
+            let entries_per_node = u32::from(states).pow(places.len() as u32);
+            lists.push(ranks.into_iter().map(|rank| rank * entries_per_node).collect());
+            places_by_stage.push(places);
+            reached = places
                 .iter()
                 .fold(nodes, |nodes, _| nodes.into_iter().flat_map(children).copied().collect());
-            stages.push(Stage { places, entries: Vec::new() });
         }
-        stages.last_mut().expect("a rule looks at some cells").entries = starts;
+        lists.push(reached);
+        let roots = lists.remove(0);
+        let stages = places_by_stage.into_iter().zip(lists);
+        let stages = stages.map(|(places, entries)| Stage { places, entries }).collect();
         let mut tree = Self { states, stages, roots, has_births: true };
         tree.has_births = tree.can_fill_an_empty_cell();
         tree
@@ -142,6 +137,19 @@ impl RuleTree {
     pub(crate) fn has_births(&self) -> bool {
         self.has_births
     }
+}
+
+/// Each different node, in the order met, and the place among those of every one given.
+fn distinct(given: &[u32]) -> (Vec<u32>, Vec<u32>) {
+    let (mut nodes, mut known) = (Vec::new(), FxHashMap::default());
+    let rank = |&node: &u32| {
+        *known.entry(node).or_insert_with(|| {
+            nodes.push(node);
+            nodes.len() as u32 - 1
+        })
+    };
+    let ranks = given.iter().map(rank).collect();
+    (nodes, ranks)
 }
 
 impl fmt::Debug for RuleTree {

@@ -10,6 +10,7 @@ use super::{Census, CensusError};
 use crate::format::write_atomically;
 use crate::pattern::Symmetry;
 use crate::rule::Rule;
+use crate::text::text_of;
 
 const FORMAT: &str = "lidka-census";
 pub(super) const VERSION: u64 = 1;
@@ -62,7 +63,7 @@ impl Census {
     /// As for [`Census::from_json`], and if the file cannot be read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, CensusError> {
         let bytes = fs::read(path)?;
-        Self::from_json(&crate::format::text_of(&bytes))
+        Self::from_json(&text_of(&bytes))
     }
 
     /// The census to carry on with: what `path` holds of this search, or an empty one if nothing.

@@ -5,7 +5,7 @@ use super::board::{Board, Tile, TilePosition};
 use super::counting::Counting;
 use super::lookup::{CYCLES_PER_LOOKUP_CHUNK, Lookup};
 use crate::kernel::{Cpu, Job, Lanes, Vector};
-use crate::rule::{Family, Rule};
+use crate::rule::Rule;
 
 /// The cells that inner loops take at a time: a vector of bytes. Tiles are whole chunks wide.
 pub(super) const CHUNK: usize = size_of::<Lanes>();
@@ -62,9 +62,7 @@ impl Stepper {
     fn alternates(&self) -> bool {
         match self {
             Self::Counting(counting) => counting.alternates(),
-            Self::Lookup(rule) => {
-                matches!(rule.family(), Family::TwoState([even, odd]) if even != odd)
-            }
+            Self::Lookup(rule) => rule.alternates(),
         }
     }
 }

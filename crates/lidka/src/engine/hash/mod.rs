@@ -96,7 +96,8 @@ impl HashLife {
     }
 
     fn can_be_layered(&self) -> bool {
-        matches!(self.kernel.rule().family(), Family::TwoState(_)) && !self.kernel.alternates()
+        matches!(self.kernel.rule().family(), Family::TwoState(_))
+            && !self.kernel.rule().alternates()
     }
 
     /// Whether much of the work so far has been of the kind that StreamLife saves.
@@ -172,7 +173,7 @@ impl HashLife {
     }
 
     fn starts_odd(&self) -> bool {
-        self.kernel.alternates() && self.generation.bit(0)
+        self.kernel.rule().alternates() && self.generation.bit(0)
     }
 
     /// For how many generations a bounded grid is sure to behave like the open plane.

@@ -37,7 +37,7 @@ fn read(text: &str) -> Pattern {
 
 #[track_caller]
 fn assert_refused(text: impl AsRef<[u8]>, message: &str) {
-    let shown = crate::rule::quoted(&String::from_utf8_lossy(text.as_ref()));
+    let shown = crate::text::quoted(&String::from_utf8_lossy(text.as_ref()));
     match options().read(text.as_ref()) {
         Ok(loaded) => panic!("{shown} was read as {:?}", loaded.pattern),
         Err(error) => assert!(error.to_string().contains(message), "{shown} gave: {error}"),

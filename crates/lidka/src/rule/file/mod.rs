@@ -4,8 +4,8 @@ mod diagram;
 mod table;
 mod tree;
 
-use super::error::quoted;
 use super::{Automaton, Family};
+use crate::text::quoted;
 
 /// Brian Silverman's WireWorld.
 pub(super) const WIREWORLD: &str = include_str!("WireWorld.rule");

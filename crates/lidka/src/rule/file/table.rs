@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::diagram::{Diagram, StateSet, TooLarge};
 use super::{Fault, Line, parse_state_count};
 use crate::rule::RuleTree;
-use crate::rule::error::quoted;
+use crate::text::quoted;
 
 /// The most transitions that a table may stand for once its bound variables are given values.
 const MAX_EXPANDED_TRANSITIONS: u64 = 1 << 22;

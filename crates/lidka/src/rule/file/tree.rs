@@ -2,7 +2,7 @@
 
 use super::{Fault, Line, parse_state_count};
 use crate::rule::RuleTree;
-use crate::rule::error::quoted;
+use crate::text::quoted;
 
 /// N, W, E, S and the centre, as places in rows from NW.
 const FOUR_NEIGHBOUR_ORDER: &[u8] = &[1, 3, 5, 7, 4];

@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 
 use super::shape::{Shape, hex_digits};
 use super::{Conditions, LargerThanLife, Totals};
-use crate::rule::error::quoted;
 use crate::rule::{Automaton, Family};
+use crate::text::quoted;
 
 const MAX_RANGE: i64 = 500;
 

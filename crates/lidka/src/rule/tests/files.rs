@@ -223,3 +223,15 @@ fn rule_files_are_found_in_texts_and_then_in_folders() {
     assert!(message.contains(&*folder.path().join("Yours.rule").to_string_lossy()), "{message}");
     assert_eq!(library.parse("HighLife").unwrap(), rule("B36/S23"));
 }
+
+#[test]
+fn a_rule_file_saved_as_utf_16_is_the_same_rule() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), format!("@RULE Mine\n{FALLING}"));
+    let units = "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    fs::write(folder.path().join("Mine.rule"), Vec::from_iter(units.flat_map(u16::to_le_bytes)))
+        .unwrap();
+    assert_eq!(
+        RuleLibrary::new().with_folder(folder.path()).parse("Mine"),
+        RuleLibrary::new().with_text(&text).parse("Mine")
+    );
+}
