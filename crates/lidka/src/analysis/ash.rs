@@ -8,10 +8,10 @@ use std::sync::Arc;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::Stop;
 use super::cells::{self, Cell, Partition};
 use super::orbit::{Orbit, Track};
 use super::physics::Physics;
+use super::stop::Stop;
 
 /// Two groups that stay close for longer than this are not followed to the end.
 const LONGEST_ENCOUNTER: u64 = 1 << 20;
@@ -24,6 +24,10 @@ pub(super) struct Group {
 }
 
 impl Group {
+    pub fn first_cell(&self) -> Cell {
+        self.orbit.phases[0][0].moved(self.origin)
+    }
+
     fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
         self.orbit.cells_at(time, self.origin)
     }
@@ -50,7 +54,7 @@ impl Ash {
             // What throws off a spark is not the same again without it, so it is among the embers.
             let mut embers = std::mem::take(&mut ash.embers);
             for spark in sparks {
-                physics.watch.check()?;
+                physics.keep_going.check()?;
                 let distance =
                     |cell: &Cell| (cell.x - spark[0].x).abs() + (cell.y - spark[0].y).abs();
                 let nearest =
@@ -112,7 +116,7 @@ impl Ash {
         let mut meetings = BTreeMap::<i64, BTreeSet<usize>>::new();
         for (index, group) in self.groups.iter().enumerate().filter(|(_, group)| is_unproven(group))
         {
-            physics.watch.check()?;
+            physics.keep_going.check()?;
             for (other_index, other) in self.groups.iter().enumerate() {
                 if other_index <= index && is_unproven(other) {
                     continue;
@@ -132,7 +136,7 @@ impl Ash {
                     return Ok(false);
                 }
                 for time in first..=last {
-                    physics.watch.check()?;
+                    physics.keep_going.check()?;
                     if are_near(group, other, time, physics) {
                         if is_abreast {
                             return Ok(false);

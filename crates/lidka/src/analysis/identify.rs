@@ -1,28 +1,22 @@
 //! Answers "what is this?" from the findings of an inquiry.
 
-use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use web_time::Instant;
 
-use super::ash::Ash;
 use super::cells::{self, Cell};
 use super::identity::{Identity, Periodic, Settling};
-use super::inquiry::{Finding, Future, Inquiry, run_to};
+use super::inquiry::{Finding, Future, Inquiry};
+use super::names::common_name;
 use super::orbit::Namer;
-use super::{Stop, Watch, common_name, separate};
+use super::remains::{Counts, MOST_CELL_UPDATES};
+use super::stop::{KeepGoing, Stop, unless_limited};
 use crate::engine::{Options, RunError};
 use crate::pattern::Pattern;
-use crate::rule::{Grid, Topology};
+use crate::rule::BOUNDARY;
 use crate::universe::Universe;
-
-/// How far an object may reach across the seam of a torus and still be seen whole.
-const SEAM_MARGIN: i64 = 64;
-/// The most cells, over all phases, that are gone through for a detail.
-const MOST_CELL_UPDATES: u64 = 1 << 26;
-/// The period of a whole can be very long while those of its objects are short.
-const FIRST_SURVEY: u64 = 12;
 
 /// When [`Pattern::identify_within`] gives up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,11 +62,12 @@ impl Pattern {
         keep_going: impl Fn(u64) -> bool + Sync,
     ) -> Result<Identity, RunError> {
         let (started, reached) = (Instant::now(), AtomicU64::new(0));
-        let watch = || {
+        let is_wanted = || {
             limits.time.is_none_or(|time| started.elapsed() < time)
                 && keep_going(reached.load(Ordering::Relaxed))
         };
-        let inquiry = Inquiry::new(self, options, Watch(&watch));
+        let pattern = without_history(self).unwrap_or_else(|| self.clone());
+        let inquiry = Inquiry::new(&pattern, options, KeepGoing(&is_wanted));
         let finding =
             inquiry.pursue(0..=limits.generations.min(i64::MAX as u64 / 4), u64::MAX, &reached);
         match finding.and_then(|finding| inquiry.identity(&finding)) {
@@ -85,56 +80,68 @@ impl Pattern {
     }
 }
 
-/// Details that there was no time for are left out of an answer that is certain without them.
-fn optional<T>(detail: Result<Option<T>, Stop>) -> Result<Option<T>, Stop> {
-    detail.or_else(|stop| if matches!(stop, Stop::Limit) { Ok(None) } else { Err(stop) })
+/// The live cells of a History or Super pattern under their two-state rule, which they follow
+/// unless there is a boundary. With its trail, a glider would be a puffer.
+pub(super) fn without_history(pattern: &Pattern) -> Option<Pattern> {
+    let rule = pattern.rule().without_history()?;
+    let cells = cells::list(pattern)?;
+    let live = cells.iter().filter(|cell| cell.state % 2 == 1).map(|cell| (cell.x, cell.y, 1));
+    let has_no_boundary = cells.iter().all(|cell| cell.state != BOUNDARY);
+    let live = has_no_boundary.then(|| Pattern::from_tree(live.collect(), rule))?;
+    Some(live.with_generation(pattern.generation().clone()))
+}
+
+/// What depends on every phase of a periodic pattern.
+#[derive(Default)]
+struct Measures {
+    heat: Option<f64>,
+    population: Option<RangeInclusive<u64>>,
+    apgcode: Option<String>,
 }
 
 impl Inquiry<'_> {
+    /// Details that there is no time for are left out of an answer that is certain without them.
     fn identity(&self, finding: &Finding) -> Result<Identity, Stop> {
         let cycle = match &finding.future {
             Future::Growth(rhythm) => {
-                return Ok(Identity::Grows(rhythm.describe(&finding.pattern, self)?));
+                return Ok(Identity::Grows(self.growth(&finding.pattern, rhythm)?));
             }
             Future::Cycle { period, shift } => Some((*period, *shift)),
             Future::Ash(ash) => ash.common_cycle(),
         };
         let (lifespan, remains) = self.lifespan(finding)?;
         let cycle = cycle.filter(|_| !remains.is_empty());
-        let Some((period, [dx, dy])) = cycle.filter(|_| lifespan == 0) else {
-            let (final_population, census) =
-                (remains.population(), optional(self.census(finding))?);
-            let period = cycle.map(|(period, _)| period);
-            return Ok(Identity::Settles(Settling { lifespan, final_population, period, census }));
-        };
-        let mut periodic = Periodic {
-            period,
-            dx,
-            dy,
-            name: None,
-            apgcode: None,
-            heat: None,
-            population: None,
-            census: None,
-        };
-        optional(self.measure(&mut periodic))?;
-        periodic.name =
-            periodic.apgcode.as_deref().and_then(|code| common_name(code, self.start.rule()));
-        periodic.census = optional(self.census(finding))?;
-        Ok(Identity::Periodic(periodic))
+        if let Some((period, shift)) = cycle.filter(|_| lifespan == 0) {
+            return self.periodic(finding, period, shift).map(Identity::Periodic);
+        }
+        Ok(Identity::Settles(Settling {
+            lifespan,
+            final_population: remains.population(),
+            period: cycle.map(|(period, _)| period),
+            census: unless_limited(self.census(finding))?.flatten(),
+        }))
     }
 
-    /// Fills in what depends on every phase, unless there are too many cells in them all.
-    fn measure(&self, periodic: &mut Periodic) -> Result<Option<()>, Stop> {
+    fn periodic(&self, finding: &Finding, period: u64, shift: [i64; 2]) -> Result<Periodic, Stop> {
+        let Measures { heat, population, apgcode } =
+            unless_limited(self.measure(period, shift))?.unwrap_or_default();
+        let census = unless_limited(self.census(finding))?.flatten();
+        let apgcode = apgcode.or_else(|| only_object(census.as_ref()?));
+        let name = apgcode.as_deref().and_then(|code| common_name(code, self.start.rule()));
+        let [dx, dy] = shift;
+        Ok(Periodic { period, dx, dy, name, apgcode, heat, population, census })
+    }
+
+    /// Goes through every phase, unless there are too many cells in them all.
+    fn measure(&self, period: u64, shift: [i64; 2]) -> Result<Measures, Stop> {
+        if self.start.population() * period > MOST_CELL_UPDATES.into() {
+            return Err(Stop::Limit);
+        }
         let physics = self.physics.as_ref().filter(|physics| physics.rule.states() == 2);
-        let (mut namer, is_moving) = (Namer::default(), (periodic.dx, periodic.dy) != (0, 0));
-        let is_affordable = self.start.population() * periodic.period <= MOST_CELL_UPDATES.into();
-        let Some(mut phase) = is_affordable.then(|| cells::list(&self.start)).flatten() else {
-            return Ok(None);
-        };
+        let mut phase = cells::list(&self.start).ok_or(Stop::Limit)?;
         let mut universe = Universe::with_options(&self.start, &self.options)?;
-        let (mut least, mut most, mut changes) = (usize::MAX, 0, 0);
-        for _ in 0..periodic.period {
+        let (mut namer, mut least, mut most, mut changes) = (Namer::default(), usize::MAX, 0, 0);
+        for _ in 0..period {
             if let Some(physics) =
                 physics.filter(|physics| physics.beat == 1 || !universe.generation().bit(0))
             {
@@ -142,53 +149,30 @@ impl Inquiry<'_> {
             }
             (least, most) = (least.min(phase.len()), most.max(phase.len()));
             let target = universe.generation() + 1_u8;
-            run_to(&mut universe, &target, self.watch)?;
-            let Some(next) = cells::list(&universe.pattern()) else { return Ok(None) };
+            self.keep_going.run_to(&mut universe, &target)?;
+            let next = cells::list(&universe.pattern()).ok_or(Stop::Limit)?;
             changes += differences(&phase, &next);
             phase = next;
         }
-        periodic.heat = Some(changes as f64 / periodic.period as f64);
-        periodic.population = Some(least as u64..=most as u64);
-        periodic.apgcode = physics.map(|_| namer.finish(periodic.period, is_moving, least));
-        Ok(Some(()))
-    }
-
-    /// The objects that a settled pattern is made of, if they have apgcodes.
-    pub(super) fn census(&self, finding: &Finding) -> Result<Option<BTreeMap<String, u64>>, Stop> {
-        let Some(physics) = self.physics.as_ref().filter(|physics| physics.rule.states() == 2)
-        else {
-            return Ok(finding.pattern.is_empty().then(BTreeMap::new));
-        };
-        let period = match &finding.future {
-            Future::Ash(ash) => return separate::count(&ash.groups, physics).map(Some),
-            Future::Cycle { period, .. } => *period,
-            Future::Growth(_) => return Ok(None),
-        };
-        let grid = finding.pattern.rule().grid();
-        let Some(cells) = cells::list(&finding.pattern) else { return Ok(None) };
-        let cells = unrolled(cells, grid);
-        let is_on_grid = |cell: &Cell| grid.contains(cell.x, cell.y);
-        // A spark can outlast several periods.
-        let longest = period.saturating_mul(FIRST_SURVEY);
-        let mut span = FIRST_SURVEY.min(period);
-        while span.saturating_mul(cells.len() as u64) <= MOST_CELL_UPDATES {
-            let ash = Ash::survey(&cells, physics, span)?;
-            if !ash.embers.iter().flatten().any(is_on_grid)
-                && (grid.is_bounded() || ash.is_peaceful(physics, 0..i64::MAX)?)
-            {
-                let groups = ash
-                    .groups
-                    .iter()
-                    .filter(|group| is_on_grid(&group.orbit.phases[0][0].moved(group.origin)));
-                return separate::count(groups, physics).map(Some);
-            } else if span >= longest {
-                // Something leans on the grid's edge, and is no object of the open plane.
-                break;
+        let has_apgcode = match physics {
+            // An apgcode stands for an object of the open plane, which one that needs an edge is not.
+            Some(physics) if self.start.rule().grid().is_bounded() => {
+                let free = self.start.with_rule(physics.rule.clone()).map_err(RunError::from)?;
+                self.advance(&free, period)? == free.translated(shift[0], shift[1])
             }
-            span = (span * 4).min(longest);
-        }
-        Ok(None)
+            physics => physics.is_some(),
+        };
+        Ok(Measures {
+            heat: Some(changes as f64 / period as f64),
+            population: Some(least as u64..=most as u64),
+            apgcode: has_apgcode.then(|| namer.finish(period, shift != [0, 0], least)),
+        })
     }
+}
+
+/// The apgcode of a pattern that is one object, such as a block that lies across a seam.
+fn only_object(census: &Counts) -> Option<String> {
+    census.keys().next().filter(|_| census.values().eq([&1])).cloned()
 }
 
 /// How many cells are in different states in two lists.
@@ -196,26 +180,4 @@ fn differences(before: &[Cell], after: &[Cell]) -> usize {
     let mut kept = 0;
     cells::links(before, after, 0, |old, new| kept += 1 + usize::from(before[old] == after[new]));
     before.len() + after.len() - kept
-}
-
-/// The cells of a torus with their copies just beyond its seams, as they would lie on the plane.
-fn unrolled(cells: Vec<Cell>, grid: Grid) -> Vec<Cell> {
-    if grid.topology() != Topology::TORUS {
-        return cells;
-    }
-    let copies = |at: i64, side: Option<std::ops::Range<i64>>| match side {
-        Some(side) => {
-            let (length, first) = (side.end - side.start, side.start - SEAM_MARGIN);
-            (first + (at - first) % length..side.end + SEAM_MARGIN).step_by(length as usize)
-        }
-        None => (at..at + 1).step_by(1),
-    };
-    let mut unrolled = Vec::new();
-    for cell in cells {
-        for y in copies(cell.y, grid.rows()) {
-            unrolled.extend(copies(cell.x, grid.columns()).map(|x| Cell { x, y, ..cell }));
-        }
-    }
-    unrolled.sort_unstable();
-    unrolled
 }

@@ -194,6 +194,9 @@ impl Identity {
                 match (lifespan, final_population.bits()) {
                     (0, 0) => "no live cells".into(),
                     (_, 0) => format!("dies out {}", after(*lifespan)),
+                    (0, _) => {
+                        format!("already settled, with {} cells", with_commas(final_population))
+                    }
                     (_, 1) => format!("settles {} with 1 cell", after(*lifespan)),
                     _ => format!(
                         "settles {} with {} cells",

@@ -1,12 +1,12 @@
 //! Periodic groups of cells, and the straight lines that they travel.
 
-use super::Stop;
 use super::cells::{self, Cell};
 use super::physics::Physics;
+use super::stop::Stop;
 use crate::format::apgcode;
 
 /// The most cells that are kept for all the phases of one group.
-const MOST_PHASE_CELLS: usize = 1 << 23;
+pub(super) const MOST_PHASE_CELLS: usize = 1 << 23;
 /// Catagolue spells out no object with a larger box (margin included) or a longer code.
 const LARGEST_CODED_AREA: i64 = 40_000;
 const LONGEST_CODE: usize = 1280;

@@ -1,7 +1,7 @@
 //! A rule as it acts on lists of cells on the open plane.
 
 use super::cells::{self, Cell};
-use super::{Stop, Watch};
+use super::stop::{KeepGoing, Stop};
 use crate::pattern::{Pattern, Transform};
 use crate::rule::{Family, Grid, Rule, Table};
 
@@ -13,16 +13,12 @@ pub(super) struct Physics<'a> {
     pub beat: u64,
     /// The turns and mirrors that leave the rule as it is.
     pub orientations: Vec<Transform>,
-    pub watch: Watch<'a>,
+    pub keep_going: KeepGoing<'a>,
 }
 
-/// Two if even and odd generations follow different rules, as under most B0 rules; otherwise one.
+/// What every period is a multiple of.
 pub(super) fn beat(rule: &Rule) -> u64 {
-    1 + u64::from(match rule.family() {
-        Family::TwoState([even, odd]) => even != odd,
-        Family::LargerThanLife(wide) => wide.conditions(false) != wide.conditions(true),
-        _ => false,
-    })
+    1 + u64::from(rule.alternates())
 }
 
 /// How far a cell can see.
@@ -40,17 +36,23 @@ pub(super) fn is_triangular(rule: &Rule) -> bool {
 
 impl<'a> Physics<'a> {
     /// `None` if objects in this rule are not the same everywhere on the open plane.
-    pub fn new(rule: &Rule, watch: Watch<'a>) -> Option<Self> {
+    pub fn new(rule: &Rule, keep_going: KeepGoing<'a>) -> Option<Self> {
         let rule = rule.with_grid(Grid::default()).ok().filter(|rule| !is_triangular(rule))?;
         let reach = reach(&rule);
         let orientations =
             Transform::ALL.into_iter().filter(|&turn| is_unchanged_by(&rule, reach as i32, turn));
-        Some(Self { reach, beat: beat(&rule), orientations: orientations.collect(), rule, watch })
+        Some(Self {
+            reach,
+            beat: beat(&rule),
+            orientations: orientations.collect(),
+            rule,
+            keep_going,
+        })
     }
 
     /// The next generation. Times are counted from an even generation.
     pub fn step(&self, cells: &[Cell], time: i64) -> Result<Vec<Cell>, Stop> {
-        self.watch.check()?;
+        self.keep_going.check()?;
         let is_odd = time & 1 == 1;
         if matches!(self.rule.family(), Family::LargerThanLife(_)) {
             let tree = cells.iter().map(|cell| (cell.x, cell.y, cell.state)).collect();

@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Stop;
 use super::ash::Group;
 use super::cells::{self, Cell, Partition};
 use super::orbit::Orbit;
 use super::physics::Physics;
+use super::stop::Stop;
 use crate::rule::{Family, Table};
 
 /// Past any of these apgsearch leaves a group whole.
@@ -31,8 +31,16 @@ pub(super) fn count<'a>(
     for group in groups {
         shapes.entry(Arc::as_ptr(&group.orbit)).or_insert((&group.orbit, 0)).1 += 1;
     }
+    count_copies(shapes.into_values(), physics)
+}
+
+/// The same for some orbits, each with how many copies of it there are.
+pub(super) fn count_copies<'a>(
+    orbits: impl IntoIterator<Item = (&'a Orbit, u64)>,
+    physics: &Physics,
+) -> Result<BTreeMap<String, u64>, Stop> {
     let mut counts = BTreeMap::new();
-    for (orbit, copies) in shapes.into_values() {
+    for (orbit, copies) in orbits {
         for apgcode in objects(orbit, physics)? {
             *counts.entry(apgcode).or_default() += copies;
         }
@@ -106,9 +114,9 @@ impl<'a> Islands<'a> {
 
         let (mut truces, mut indices) = (Vec::new(), 0..);
         for (time, phase) in phases[..orbit.phases.len()].iter().enumerate() {
-            let labels =
-                phase.iter().zip(&mut indices).map(|(&cell, index)| (cell, islands.find(index)));
-            truces.extend(truces_around(labels, &tables[time % 2]));
+            let labels: Vec<_> =
+                indices.by_ref().take(phase.len()).map(|index| islands.find(index)).collect();
+            truces.extend(truces_around(phase, &labels, &tables[time % 2]));
         }
         let is_simple = !orbit.is_moving() && orbit.period() <= LONGEST_SIMPLE_PERIOD;
         let most_parts = if is_simple { MOST_PARTS_IF_SIMPLE } else { u64::MAX };
@@ -177,11 +185,16 @@ impl<'a> Islands<'a> {
 }
 
 /// The truces in one phase, given each cell's island.
-fn truces_around(cells: impl Iterator<Item = (Cell, usize)>, table: &Table) -> Vec<Truce<'_>> {
-    let seen_from = |(cell, island): (Cell, usize)| {
+fn truces_around<'a>(cells: &[Cell], islands: &[usize], table: &'a Table) -> Vec<Truce<'a>> {
+    // Only a cell that shares a neighbour with another island can be party to one.
+    let mut is_on_a_shore = vec![false; cells.len()];
+    cells::links(cells, cells, 2, |a, b| is_on_a_shore[a] |= islands[a] != islands[b]);
+    let shores = (0..cells.len()).filter(|&index| is_on_a_shore[index]);
+    let seen_from = |index: usize| {
+        let (cell, island) = (cells[index], islands[index]);
         (0..9).map(move |bit| ((cell.y + bit / 3, cell.x + bit % 3), island, 1_usize << bit))
     };
-    let mut sightings: Vec<_> = cells.flat_map(seen_from).collect();
+    let mut sightings: Vec<_> = shores.flat_map(seen_from).collect();
     sightings.sort_unstable();
     let places = sightings
         .chunk_by(|a, b| a.0 == b.0)

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::orbit::Orbit;
 use crate::analysis::physics::Physics;
-use crate::analysis::{Stop, cells, separate};
+use crate::analysis::stop::Stop;
+use crate::analysis::{cells, separate};
 
 /// Past this many shapes and objects everything is forgotten, which keeps memory flat.
 const MOST_ENTRIES: usize = 1 << 16;

@@ -6,6 +6,7 @@
 
 mod bestiary;
 mod checkpoints;
+mod error;
 mod file;
 mod ranges;
 mod search;
@@ -14,27 +15,29 @@ mod sky;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::io;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::checkpoints::Checkpoints;
+pub use self::error::CensusError;
 use self::ranges::Ranges;
 pub use self::search::{Search, SoupCensus};
 use crate::count::with_commas;
-use crate::engine::RunError;
 use crate::pattern::Symmetry;
 use crate::rule::{Family, Rule};
 
 /// How many sample soups are kept for each object, and how many of the longest-lived.
 const SAMPLES: usize = 5;
 const LONGEST_LIVED: usize = 10;
-/// A rule is explosive once this many soups are unsettled, if they are at least one in so many.
-const EXPLOSIVE_COUNT: u64 = 3;
+/// A rule is explosive if more than one soup in this many is unsettled.
 const EXPLOSIVE_ONE_IN: u64 = 20;
+/// It takes this many over that share to rule out a run of bad luck, or only the second number if
+/// three quarters of the soups are unsettled.
+const CONVINCING_EXCESS: u64 = 8;
+const CONVINCING_MAJORITY: u64 = 3;
 
 /// The objects that some soups leave. A [`Search`] fills it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,100 +62,6 @@ pub struct LongLived {
     pub lifespan: u64,
     /// The population at that generation.
     pub final_population: u64,
-}
-
-/// A row of a table of objects.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tally<'a> {
-    /// The object's apgcode.
-    pub apgcode: &'a str,
-    /// Its common name, if it has one.
-    pub name: Option<&'static str>,
-    /// How many there are.
-    pub count: u64,
-    /// Their share of all the objects, from 0 to 1.
-    pub share: f64,
-}
-
-impl<'a> Tally<'a> {
-    /// The rows for some counts by apgcode, commonest first.
-    pub fn table(objects: &'a BTreeMap<String, u64>, rule: &Rule) -> Vec<Self> {
-        let total: f64 = objects.values().map(|&count| count as f64).sum();
-        let row = |(apgcode, &count): (&'a String, &u64)| Self {
-            apgcode,
-            name: super::common_name(apgcode, rule),
-            count,
-            share: count as f64 / total,
-        };
-        let mut rows: Vec<_> = objects.iter().map(row).collect();
-        rows.sort_by_key(|row| Reverse(row.count));
-        rows
-    }
-}
-
-/// Why a census cannot be taken, merged, read or saved.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum CensusError {
-    /// Soups are not searched in this rule.
-    #[error(
-        "a census needs a two-state 3x3 rule on the open plane, such as B36/S23, and {0} is not one"
-    )]
-    UnsuitableRule(String),
-    /// The root could not be printed or typed.
-    #[error("a root cannot hold tabs, line ends or other control characters")]
-    UnprintableRoot,
-    /// Too many soups neither settle nor grow steadily.
-    #[error(
-        "{rule} is explosive: {unsettled} of {soups} soups, such as {example}, had not settled by {} cells or generation {}",
-        with_commas(sifter::MOST_CELLS),
-        with_commas(sifter::last_generation(rule))
-    )]
-    Explosive {
-        /// The rule.
-        rule: Rule,
-        /// How many soups did not settle.
-        unsettled: u64,
-        /// How many were tried.
-        soups: u64,
-        /// The id of one that did not settle.
-        example: String,
-    },
-    /// Two censuses differ in rule or symmetry.
-    #[error("a census of {found} cannot be added to one of {expected}")]
-    Unlike {
-        /// The rule and symmetry of the census that was to grow.
-        expected: String,
-        /// Those of the other.
-        found: String,
-    },
-    /// A soup would be counted twice.
-    #[error("the ranges overlap: soup {id} would be counted twice")]
-    Overlap {
-        /// One such soup.
-        id: String,
-    },
-    /// A count passes 64 bits.
-    #[error("a count is over the limit of 2^64")]
-    TooMany,
-    /// A file holds results that would be lost.
-    #[error("the file holds a different search: {found}")]
-    DifferentSearch {
-        /// What it holds.
-        found: String,
-    },
-    /// The text is not a census, or is damaged.
-    #[error("not a census file: {0}")]
-    Malformed(String),
-    /// The file is in another version of the format.
-    #[error("the census is in version {0} of the format, and only version {known} can be read", known = file::VERSION)]
-    Version(u64),
-    /// The file could not be read or written.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// A soup could not be run.
-    #[error(transparent)]
-    Run(#[from] RunError),
 }
 
 impl Census {
@@ -272,7 +181,9 @@ impl Census {
     /// If too many of the soups did not settle.
     pub fn check_not_explosive(&self) -> Result<(), CensusError> {
         let (unsettled, soups) = (self.unsettled.len() as u64, self.soups());
-        if unsettled >= EXPLOSIVE_COUNT && unsettled * EXPLOSIVE_ONE_IN >= soups {
+        if unsettled >= soups / EXPLOSIVE_ONE_IN + CONVINCING_EXCESS
+            || unsettled >= (soups - soups / 4).max(CONVINCING_MAJORITY)
+        {
             let (rule, example) = (self.rule.clone(), self.unsettled[0].clone());
             return Err(CensusError::Explosive { rule, unsettled, soups, example });
         }

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::sifter::{Fate, Sifter};
+use super::sifter::{Outcome, Sifter};
 use super::{Census, CensusError, LONGEST_LIVED, SAMPLES};
 use crate::engine::workers::Workers;
 use crate::engine::{Options, RunError};
@@ -40,9 +40,15 @@ pub struct Search {
     missing: Vec<Range<u64>>,
     workers: Workers,
     shares: Vec<Share>,
-    /// Soups that may be among the longest-lived: a generation by which each settled, and its number.
-    contenders: Vec<(u64, u64)>,
+    contenders: Vec<Contender>,
     finds: Vec<(String, String)>,
+}
+
+/// A soup that may be among the longest-lived.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Contender {
+    settled_by: u64,
+    number: u64,
 }
 
 /// What one soup left. It prints as its id, a tab, and `apgcode:count` for each object or else `-`.
@@ -189,16 +195,17 @@ impl Search {
         self.contenders.sort_unstable();
         loop {
             let least = self.census.least_long_life();
-            self.contenders.drain(..self.contenders.partition_point(|&(bound, _)| bound < least));
+            self.contenders
+                .drain(..self.contenders.partition_point(|soup| soup.settled_by < least));
             let first = self.contenders.len().saturating_sub(self.shares.len().min(LONGEST_LIVED));
             let mut jobs: Vec<_> =
                 self.contenders[first..].iter().map(|&contender| (contender, Ok(None))).collect();
             if jobs.is_empty() {
                 return Ok(());
             }
-            self.workers.each(&mut jobs, |index, ((bound, number), result)| {
-                *result =
-                    self.shares[index].sifter.lifespan(format!("{}{number}", self.root), *bound);
+            self.workers.each(&mut jobs, |index, (soup, result)| {
+                let id = format!("{}{}", self.root, soup.number);
+                *result = self.shares[index].sifter.lifespan(id, soup.settled_by);
             });
             let timed =
                 jobs.into_iter().map(|(_, result)| result).collect::<Result<Vec<_>, _>>()?;
@@ -227,7 +234,7 @@ struct Share {
     tallies: Vec<(u64, Vec<u64>)>,
     growing: Vec<String>,
     unsettled: Vec<String>,
-    contenders: Vec<(u64, u64)>,
+    contenders: Vec<Contender>,
     soups: Option<Vec<SoupCensus>>,
     failure: Option<RunError>,
 }
@@ -251,14 +258,16 @@ impl Share {
         while let Ok(number) = round.next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, draw) {
             id.truncate(round.root.len());
             id.push_str(itoa::Buffer::new().format(number));
-            let fate = self.sifter.sift(&id);
-            match fate {
-                Ok(Fate::Settled(time)) => {
+            let outcome = self.sifter.sift(&id);
+            match outcome {
+                Ok(Outcome::Settled(settled_by)) => {
                     self.count(number);
-                    self.contenders.extend((time >= round.long_life).then_some((time, number)));
+                    if settled_by >= round.long_life {
+                        self.contenders.push(Contender { settled_by, number });
+                    }
                 }
-                Ok(Fate::Grows) => self.growing.push(id.clone()),
-                Ok(Fate::Unsettled) => self.unsettled.push(id.clone()),
+                Ok(Outcome::Grows) => self.growing.push(id.clone()),
+                Ok(Outcome::Unsettled) => self.unsettled.push(id.clone()),
                 Err(error) => return self.failure = Some(error),
             }
             if let Some(soups) = &mut self.soups {
@@ -267,7 +276,7 @@ impl Share {
                     *objects.entry(self.sifter.bestiary.apgcode(object).to_owned()).or_default() +=
                         1;
                 }
-                let objects = matches!(fate, Ok(Fate::Settled(_))).then_some(objects);
+                let objects = matches!(outcome, Ok(Outcome::Settled(_))).then_some(objects);
                 soups.push(SoupCensus { id: id.clone(), objects });
             }
             if Instant::now() >= round.deadline {
@@ -290,7 +299,7 @@ impl Share {
     }
 
     /// Moves the counts into `batch`, and returns the contenders.
-    fn report(&mut self, root: &str, batch: &mut Census) -> Result<Vec<(u64, u64)>, RunError> {
+    fn report(&mut self, root: &str, batch: &mut Census) -> Result<Vec<Contender>, RunError> {
         for (object, (count, samples)) in
             self.tallies.drain(..).enumerate().filter(|(_, tally)| tally.0 > 0)
         {

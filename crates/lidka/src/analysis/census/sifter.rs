@@ -12,10 +12,11 @@ use num_traits::ToPrimitive;
 use super::LongLived;
 use super::bestiary::{Bestiary, Object};
 use super::sky::{INSPECTION, Sky};
+use crate::analysis::cells;
 use crate::analysis::inquiry::{Finding, Future, Inquiry};
 use crate::analysis::orbit::Orbit;
 use crate::analysis::physics::Physics;
-use crate::analysis::{Stop, Watch, cells};
+use crate::analysis::stop::{KeepGoing, Stop, unless_limited};
 use crate::engine::{Options, RunError};
 use crate::kernel::Kernel;
 use crate::kernel::field::{Contents, Field, PASS, PATCHES, Patch, Patches, SIDE, TooLarge};
@@ -36,10 +37,10 @@ const LANDMARK_SHARE: i64 = 16;
 /// Life is searched for its methuselahs. Other rules may be full of replicators, which neither
 /// settle nor grow steadily, and whose cost rises much faster than their age.
 pub(super) fn last_generation(rule: &Rule) -> u64 {
-    if *rule == Rule::default() { 1 << 17 } else { 1 << 15 }
+    if rule.is_life() { 1 << 17 } else { 1 << 15 }
 }
 
-pub(super) enum Fate {
+pub(super) enum Outcome {
     /// By this generation, if not earlier.
     Settled(u64),
     Grows,
@@ -106,7 +107,7 @@ impl Sifter {
             bestiary: Bestiary::default(),
             found: Vec::new(),
             kernel: kernel.clone(),
-            physics: Physics::new(kernel.rule(), Watch::PATIENT)
+            physics: Physics::new(kernel.rule(), KeepGoing::ALWAYS)
                 .expect("a kernel's cells are squares"),
             symmetry,
             options: Options { threads: Some(NonZeroUsize::MIN), ..options.clone() },
@@ -117,10 +118,10 @@ impl Sifter {
         }
     }
 
-    pub fn sift(&mut self, id: &str) -> Result<Fate, RunError> {
+    pub fn sift(&mut self, id: &str) -> Result<Outcome, RunError> {
         self.found.clear();
         match self.on_field(id) {
-            Ok(time) => Ok(Fate::Settled(time as u64)),
+            Ok(time) => Ok(Outcome::Settled(time as u64)),
             Err(TooLarge) => self.by_inquiry(id),
         }
     }
@@ -168,7 +169,7 @@ impl Sifter {
                 let are_known = field.take_clusters(|cluster| {
                     bestiary.recognise(cluster.rows, period as u64, physics, found).is_ok()
                 });
-                return if are_known { Ok(time) } else { Err(TooLarge) };
+                return if are_known { Ok(time - period) } else { Err(TooLarge) };
             }
             field.clear_trail();
             awaits_ship = true;
@@ -176,13 +177,13 @@ impl Sifter {
         Err(TooLarge)
     }
 
-    pub(super) fn by_inquiry(&mut self, id: &str) -> Result<Fate, RunError> {
+    pub(super) fn by_inquiry(&mut self, id: &str) -> Result<Outcome, RunError> {
         self.found.clear();
         let inquiry = self.inquiry(id)?;
-        let fate = pursue(&inquiry, 0).and_then(|finding| {
+        let outcome = pursue(&inquiry, 0).and_then(|finding| {
             let Some(census) = inquiry.census(&finding)? else {
                 return if matches!(finding.future, Future::Growth(_)) {
-                    Ok(Fate::Grows)
+                    Ok(Outcome::Grows)
                 } else {
                     Err(Stop::Limit)
                 };
@@ -192,9 +193,9 @@ impl Sifter {
                 self.found
                     .extend(std::iter::repeat_n(self.bestiary.number(apgcode), count as usize));
             }
-            Ok(Fate::Settled(finding.time))
+            Ok(Outcome::Settled(finding.time))
         });
-        Ok(unless_limited(fate)?.unwrap_or(Fate::Unsettled))
+        Ok(unless_limited(outcome)?.unwrap_or(Outcome::Unsettled))
     }
 
     fn learn_ships(&mut self, finding: &Finding) -> Result<(), Stop> {
@@ -225,19 +226,10 @@ impl Sifter {
 
     fn inquiry(&self, id: &str) -> Result<Inquiry<'static>, RunError> {
         let soup = self.symmetry.soup(id).with_rule(self.kernel.rule().clone())?;
-        Ok(Inquiry::new(&soup, &self.options, Watch::PATIENT))
+        Ok(Inquiry::new(&soup, &self.options, KeepGoing::ALWAYS))
     }
 }
 
 fn pursue(inquiry: &Inquiry, first: u64) -> Result<Finding, Stop> {
     inquiry.pursue(first..=last_generation(inquiry.start.rule()), MOST_CELLS, &AtomicU64::new(0))
-}
-
-/// A lack of memory stays an error, since a census must not depend on the machine.
-fn unless_limited<T>(result: Result<T, Stop>) -> Result<Option<T>, RunError> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(Stop::Limit) => Ok(None),
-        Err(Stop::Failed(error)) => Err(error),
-    }
 }

@@ -1,9 +1,10 @@
 //! The census against apgsearch's tables, and the field against an inquiry.
 
+use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use super::sifter::{Fate, Sifter};
+use super::sifter::{Outcome, Sifter};
 use super::*;
 use crate::analysis::tests::{counts, rows};
 use crate::kernel::{Cpu, Kernel};
@@ -86,7 +87,7 @@ fn the_field_agrees_with_an_inquiry_in_other_rules_and_symmetries() {
         let mut sifter = Sifter::new(&kernel, symmetry, &Options::default());
         for id in (0..4).map(|number| format!("{level}{number}")) {
             let objects = [Sifter::by_inquiry, Sifter::sift].map(|run| {
-                let has_settled = matches!(run(&mut sifter, &id).unwrap(), Fate::Settled(_));
+                let has_settled = matches!(run(&mut sifter, &id).unwrap(), Outcome::Settled(_));
                 sifter.found.sort_unstable();
                 (has_settled, sifter.found.clone())
             });
@@ -157,4 +158,16 @@ fn damaged_files_are_refused() {
         assert!(Census::from_json(&text.replace(before, after)).is_err(), "{after}");
     }
     assert!(Census::from_json(&text[..text.len() / 2]).is_err());
+}
+
+#[test]
+fn a_few_early_replicators_do_not_make_a_rule_explosive() {
+    let is_explosive = |unsettled, soups| {
+        let mut census = Census::new(&Rule::default(), Symmetry::C1).unwrap();
+        census.ranges.add("k_", 0..soups).unwrap();
+        census.unsettled = (0..unsettled).map(|number| format!("k_{number}")).collect();
+        census.check_not_explosive().is_err()
+    };
+    assert!(!is_explosive(2, 2) && !is_explosive(3, 20) && !is_explosive(50, 1000));
+    assert!(is_explosive(3, 4) && is_explosive(10, 40) && is_explosive(60, 1000));
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::physics::Physics;
+use super::stop::KeepGoing;
 use super::*;
 use crate::reference::{self, Rng, RuleKind};
 use crate::{BuiltIn, Options, Pattern, ReadOptions, Symmetry, Transform};
@@ -203,7 +204,7 @@ fn lists_of_cells_step_as_the_reference_does() {
     let mut rng = Rng::with_seed(6);
     for kind in RuleKind::all() {
         let rule = reference::random_rule(&mut rng, kind);
-        let Some(physics) = Physics::new(&rule, Watch::PATIENT) else { continue };
+        let Some(physics) = Physics::new(&rule, KeepGoing::ALWAYS) else { continue };
         let list = |cells: &reference::Cells| {
             let states = cells.iter().map(|(&(x, y), &state)| (x, y, state));
             cells::list(&Pattern::from_states(states, rule.clone()).unwrap()).unwrap()
@@ -228,13 +229,18 @@ fn answers_in_random_rules_hold_when_run_on() {
             .into_iter()
             .map(|((x, y), state)| (x, y, state));
         let start = Pattern::from_states(cells, rule).unwrap();
-        let at = |time: u64| start.advance(time).unwrap();
+        let at = |time: u64| {
+            let later = start.advance(time).unwrap();
+            identify::without_history(&start).map_or(later.clone(), |_| {
+                identify::without_history(&later).expect("no boundary is ever born")
+            })
+        };
         if at(24).population() > 100_u8.into() {
             continue;
         }
         match identify_by(&start, 500) {
             Identity::Periodic(found) => {
-                assert_eq!(at(found.period), start.translated(found.dx, found.dy))
+                assert_eq!(at(found.period), at(0).translated(found.dx, found.dy))
             }
             Identity::Settles(Settling {
                 lifespan,
@@ -252,4 +258,70 @@ fn answers_in_random_rules_hold_when_run_on() {
         answers += 1;
     }
     assert!(answers >= 10, "{answers}");
+}
+
+#[test]
+fn trails_and_marks_are_no_part_of_an_object() {
+    for rule in ["LifeHistory", "LifeSuper"] {
+        let marked = pattern("x = 3, y = 3\n.A$2.C$3A5.D!", rule).advance(40_u8).unwrap();
+        assert_eq!(identify(&marked), identify(&life("glider")), "{rule}");
+    }
+    let bomber = pattern("xq48_07z8ca7zy1e531", "B36/S23History");
+    assert_eq!(periodic(&bomber).name, Some("bomber"));
+    let beside_a_boundary = pattern("x = 3, y = 2\n2AF$2AF!", "LifeHistory");
+    assert!(settling(&beside_a_boundary).lifespan > 0);
+}
+
+#[test]
+fn an_apgcode_on_a_bounded_grid_stands_for_the_same_object_on_the_plane() {
+    let on_torus = |cells: &[(i64, i64)]| {
+        let torus = "B3/S23:T20,20".parse().unwrap();
+        periodic(&Pattern::from_cells(cells.iter().copied()).with_rule(torus).unwrap())
+    };
+    let across_the_seam = on_torus(&[(-10, 0), (-10, 1), (9, 0), (9, 1)]);
+    assert_eq!(across_the_seam.apgcode.as_deref(), Some("xs4_33"));
+    let stripes: Vec<_> = (-10..10).flat_map(|x| (-5..5).map(move |y| (x, 2 * y))).collect();
+    assert_eq!((on_torus(&stripes).period, on_torus(&stripes).apgcode), (1, None));
+    let passing = periodic(&pattern("bo$2bo$3o9$3o!", "B3/S23:T40,40"));
+    assert_eq!((passing.period, passing.apgcode), (160, None));
+    assert_eq!(passing.census, Some(counts("xp2_7:1 xq4_153:1")));
+}
+
+#[test]
+fn a_gun_and_its_eater_are_one_object_on_any_grid() {
+    let both = life("gosper-gun").union(&life("eater").translated(63, 49));
+    let both = both.advance(600_u32).unwrap().translated(-30, -25);
+    let on_the_plane = periodic(&both);
+    assert_eq!(on_the_plane.census, Some([(on_the_plane.apgcode.clone().unwrap(), 1)].into()));
+    let walled_in = both.with_rule("B3/S23:P200,200".parse().unwrap()).unwrap();
+    assert_eq!(periodic(&walled_in), on_the_plane);
+}
+
+#[test]
+fn growth_that_hashlife_cannot_confirm_is_unsettled_and_no_error() {
+    let round_a_tube = pattern("gosper-gun", "B3/S23:T0,60");
+    assert_eq!(identify_by(&round_a_tube, 3000).kind(), "unsettled");
+}
+
+#[test]
+fn a_puffer_has_one_period_whatever_phase_it_is_given_in() {
+    for time in (1000..1144_u32).step_by(12) {
+        let phase = life("switch-engine").advance(time).unwrap();
+        assert!(matches!(identify(&phase), Identity::Grows(Growth { period: 288, .. })), "{time}");
+    }
+}
+
+#[test]
+fn puffers_that_part_ways_have_no_one_speed() {
+    let one = life("switch-engine").advance(3000_u32).unwrap();
+    let other = one.transformed(Transform::FlipHorizontal).transformed(Transform::FlipVertical);
+    let (dx, dy) = identify(&one).displacement().unwrap();
+    let both = one.union(&other.translated(dy.signum() * 5000, -dx.signum() * 5000));
+    assert_eq!(identify(&both).kind(), "linear growth");
+}
+
+#[test]
+fn ships_that_part_ways_are_already_settled() {
+    let ships = life("glider").union(&life("lwss").translated(0, -20));
+    assert_eq!(identify(&ships).headline(), "already settled, with 14 cells");
 }
