@@ -117,9 +117,9 @@ impl Undo {
 
 /// Recent generations of one timeline.
 #[derive(Clone, Debug)]
-pub(crate) struct Checkpoints(Recent<Pattern>);
+pub(crate) struct Snapshots(Recent<Pattern>);
 
-impl Checkpoints {
+impl Snapshots {
     const BUDGET: usize = 32 << 20;
 
     pub fn new() -> Self {

@@ -79,8 +79,10 @@ impl Runner {
             Ok(false) => {
                 self.job = Some(job);
                 let has_moved = *self.warm.as_ref()?.universe.generation() != self.reported;
-                Ok((has_moved && Instant::now() >= self.next_progress)
-                    .then(|| self.snapshot())??)
+                if !has_moved || Instant::now() < self.next_progress {
+                    return None;
+                }
+                Ok(self.snapshot()?)
             }
             Err(error) => Err(error),
         };

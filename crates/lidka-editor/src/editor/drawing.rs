@@ -72,15 +72,21 @@ impl Editor {
     /// Shows the cursor, in the middle of the window unless it is in view already.
     /// Says whether it was there to be seen before.
     pub(super) fn summon_cursor(&mut self) -> bool {
-        let in_view = self.camera.shows(&self.cursor.rect());
-        if !in_view {
-            self.cursor = self.camera.cell_at(self.camera.middle());
-        }
+        let was_in_view = self.bring_cursor_into_view();
         let was_hidden = self.hand == Hand::Hidden;
         if was_hidden {
             self.hand = Hand::Empty;
         }
-        in_view && !was_hidden
+        was_in_view && !was_hidden
+    }
+
+    /// Moves the cursor to the middle of the window, unless it is in view. Says whether it was.
+    fn bring_cursor_into_view(&mut self) -> bool {
+        let is_in_view = self.camera.shows(&self.cursor.rect());
+        if !is_in_view {
+            self.cursor = self.camera.cell_at(self.camera.middle());
+        }
+        is_in_view
     }
 
     pub(super) fn draw_at_cursor(&mut self) {
@@ -130,9 +136,7 @@ impl Editor {
     }
 
     pub(super) fn move_cursor(&mut self, direction: Direction) {
-        if !self.camera.shows(&self.cursor.rect()) {
-            self.cursor = self.camera.cell_at(self.camera.middle());
-        }
+        self.bring_cursor_into_view();
         let ([across, down], stride) = (direction.signs(), self.camera.cursor_stride());
         let end = Point { x: &self.cursor.x + &stride * across, y: &self.cursor.y + stride * down };
         if self.is_on_grid(&self.cursor) && !self.is_on_grid(&end) {

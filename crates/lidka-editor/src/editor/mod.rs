@@ -7,6 +7,7 @@ mod action;
 mod drawing;
 mod pointer;
 mod running;
+mod saving;
 mod selection;
 mod view;
 
@@ -18,11 +19,11 @@ pub use self::drawing::Tool;
 use self::pointer::Drag;
 pub use self::pointer::Gesture;
 use self::running::Playback;
+pub use self::saving::Revision;
 use self::view::Framing;
 use crate::camera::Camera;
 use crate::clip::Clip;
 use crate::history::{Moment, Undo, Version};
-use crate::keys::{Command, Request};
 use crate::point::Point;
 
 /// A longer side would keep the user waiting for a new random board.
@@ -59,10 +60,6 @@ enum Change {
     Run,
     Stroke,
 }
-
-/// Names one state of the user's drawing, so that a save may finish after further edits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Revision(Option<u64>);
 
 impl Editor {
     /// Opens a pattern, paused and fitted to the window.
@@ -207,7 +204,7 @@ impl Editor {
     fn jump_to(&mut self, moment: Moment) {
         self.pause();
         if moment.origin.timeline != self.present.origin.timeline {
-            self.playback.checkpoints.clear();
+            self.playback.snapshots.clear();
         }
         self.camera.suit(moment.pattern.rule());
         self.present = moment;
@@ -229,34 +226,5 @@ impl Editor {
     /// A number that changes whenever [`Editor::drawing`] does.
     pub fn timeline(&self) -> u64 {
         self.present.origin.timeline
-    }
-
-    /// The state of the drawing now, to pass to [`Editor::mark_saved`] once it is safely written.
-    pub fn revision(&self) -> Revision {
-        Revision(self.present.origin.drawing)
-    }
-
-    /// Notes that the pattern was saved at some revision.
-    pub fn mark_saved(&mut self, Revision(drawing): Revision) {
-        self.saved_drawing = drawing;
-    }
-
-    /// Whether the pattern comes of changes by hand that have not been saved.
-    pub fn has_unsaved_drawing(&self) -> bool {
-        self.present.origin.drawing.is_some_and(|drawing| Some(drawing) != self.saved_drawing)
-    }
-
-    /// Whether a command would put unsaved drawing out of sight, so that the user must be asked.
-    pub fn would_drop_drawing(&self, command: Command) -> bool {
-        self.has_unsaved_drawing()
-            && match command {
-                Command::Perform(Action::Reset) => {
-                    self.present.start.drawing != self.present.origin.drawing
-                }
-                Command::Perform(action) => action == Action::Clear,
-                Command::Ask(request) => {
-                    matches!(request, Request::Random | Request::Open | Request::Quit)
-                }
-            }
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use lidka::{BigUint, Pattern};
 
 use super::{Change, Editor, Refusal};
-use crate::history::Checkpoints;
+use crate::history::Snapshots;
 use crate::runner::{Job, Order, Report};
 use crate::speed::Speed;
 
@@ -26,7 +26,7 @@ pub(super) struct Playback {
     goal: Option<BigUint>,
     /// The timeline and goal of the order that the runner has.
     ordered: Option<(u64, BigUint)>,
-    pub checkpoints: Checkpoints,
+    pub snapshots: Snapshots,
     pub populations: VecDeque<(BigUint, BigUint)>,
 }
 
@@ -38,7 +38,7 @@ impl Playback {
             due: Duration::ZERO,
             goal: None,
             ordered: None,
-            checkpoints: Checkpoints::new(),
+            snapshots: Snapshots::new(),
             populations: VecDeque::new(),
         }
     }
@@ -135,9 +135,9 @@ impl Editor {
     /// The latest known pattern of this timeline that is not past `generation`, with its size.
     fn nearest_up_to(&self, generation: &BigUint) -> (Pattern, usize) {
         let known = [(&self.present.origin.pattern, 0), (self.pattern(), self.present.bytes)];
-        let checkpoint = self.playback.checkpoints.up_to(generation);
+        let snapshot = self.playback.snapshots.up_to(generation);
         let (pattern, bytes) = (known.into_iter())
-            .chain(checkpoint.map(|(pattern, bytes)| (pattern, *bytes)))
+            .chain(snapshot.map(|(pattern, bytes)| (pattern, *bytes)))
             .filter(|(pattern, _)| pattern.generation() <= generation)
             .max_by_key(|(pattern, _)| pattern.generation())
             .unwrap_or(known[0]);
@@ -178,7 +178,7 @@ impl Editor {
         let is_current = report.timeline == self.present.origin.timeline;
         let Some(goal) = self.goal().filter(|_| is_current).cloned() else { return Ok(()) };
         let (pattern, bytes) = report.outcome.inspect_err(|_| self.pause())?;
-        self.playback.checkpoints.add(&pattern, bytes);
+        self.playback.snapshots.add(&pattern, bytes);
         if *pattern.generation() == goal {
             (self.playback.goal, self.playback.ordered) = (None, None);
             self.show(pattern, bytes);
@@ -205,7 +205,7 @@ impl Editor {
     pub fn previous_generation(&self) -> Option<&Pattern> {
         let generation =
             Some(self.pattern().generation()).filter(|&now| *now > BigUint::ZERO)? - 1_u8;
-        let (pattern, _) = self.playback.checkpoints.up_to(&generation)?;
+        let (pattern, _) = self.playback.snapshots.up_to(&generation)?;
         (*pattern.generation() == generation).then_some(pattern)
     }
 

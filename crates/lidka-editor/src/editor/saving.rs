@@ -1,0 +1,39 @@
+//! Whether the user's drawing is safe.
+
+use super::{Action, Editor};
+use crate::keys::{Command, Request};
+
+/// Names one state of the user's drawing, so that a save may finish after further edits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revision(Option<u64>);
+
+impl Editor {
+    /// The state of the drawing now, to pass to [`Editor::mark_saved`] once it is safely written.
+    pub fn revision(&self) -> Revision {
+        Revision(self.present.origin.drawing)
+    }
+
+    /// Notes that the pattern was saved at some revision.
+    pub fn mark_saved(&mut self, Revision(drawing): Revision) {
+        self.saved_drawing = drawing;
+    }
+
+    /// Whether the pattern comes of changes by hand that have not been saved.
+    pub fn has_unsaved_drawing(&self) -> bool {
+        self.present.origin.drawing.is_some_and(|drawing| Some(drawing) != self.saved_drawing)
+    }
+
+    /// Whether a command would put unsaved drawing out of sight, so that the user must be asked.
+    pub fn would_drop_drawing(&self, command: Command) -> bool {
+        self.has_unsaved_drawing()
+            && match command {
+                Command::Perform(Action::Reset) => {
+                    self.present.start.drawing != self.present.origin.drawing
+                }
+                Command::Perform(action) => action == Action::Clear,
+                Command::Ask(request) => {
+                    matches!(request, Request::Random | Request::Open | Request::Quit)
+                }
+            }
+    }
+}
