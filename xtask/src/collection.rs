@@ -4,13 +4,11 @@
 //! saved, and `bgolly` loads it and saves it again: Golly's copy must hold the same cells as ours.
 
 use std::fs;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 
 use crate::golly::{self, Algorithm, Golly};
 use crate::lidka::{Lidka, Summary};
@@ -76,21 +74,11 @@ pub fn check(args: &Args) -> Result<()> {
     ensure!(!rows.is_empty(), "there are no rows to check");
 
     let checker = Checker { lidka: Lidka::at_or_built(args.binary.as_deref())?, args };
-    let (next, failures) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, NonZeroUsize::get) {
-            scope.spawn(|| {
-                while let Some(row) = rows.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    if let Err(error) = checker.check(row) {
-                        println!("FAILED {} ({}): {error:#}", row.file, row.family);
-                        failures.fetch_add(1, Ordering::Relaxed);
-                    }
-                }
-            });
-        }
-    });
-
-    let failures = failures.into_inner();
+    let fails = |row: &&Row| {
+        let report = |error: &_| println!("FAILED {} ({}): {error:#}", row.file, row.family);
+        checker.check(row).inspect_err(report).is_err()
+    };
+    let failures = rows.par_iter().with_max_len(1).filter(fails).count();
     println!(
         "{} of {} files agree with Golly; {} in von Neumann's rules were left out.",
         rows.len() - failures,

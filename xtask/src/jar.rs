@@ -36,11 +36,7 @@ pub fn folder() -> PathBuf {
 
 /// Runs a `cargo build` that includes the crate, and returns its native library.
 pub fn build_library(build: &mut Command) -> Result<PathBuf> {
-    let name = format!("lidka_kotlin{}", consts::DLL_SUFFIX);
-    process::build(build, |artifact| {
-        let mut files = artifact["filenames"].as_array()?.iter().filter_map(|file| file.as_str());
-        files.find(|file| file.ends_with(&name))
-    })
+    process::build(build, &format!("lidka_kotlin{}", consts::DLL_SUFFIX))
 }
 
 /// Writes the source of a language's side of the library.

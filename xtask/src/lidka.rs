@@ -1,5 +1,6 @@
 //! The `lidka` binary under test.
 
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,7 +24,7 @@ impl Lidka {
     /// A fresh release build, with more of cargo's options.
     pub fn built(options: &str) -> Result<Self> {
         let mut build = cargo(&format!("build --release --bin lidka {options}"));
-        process::build(&mut build, |artifact| artifact["executable"].as_str()).map(Self)
+        process::build(&mut build, &format!("lidka{EXE_SUFFIX}")).map(Self)
     }
 
     /// `lidka run PATTERN --json`, to which more options can be added.

@@ -49,13 +49,16 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Runs a `cargo build`, and returns the first file that `pick` finds in its reports of artifacts.
-pub fn build(command: &mut Command, pick: impl Fn(&Value) -> Option<&str>) -> Result<PathBuf> {
+/// Runs a `cargo build`, and returns the last file that it made whose name has this ending.
+pub fn build(command: &mut Command, ending: &str) -> Result<PathBuf> {
     command.args(["--message-format", "json-render-diagnostics"]).stderr(Stdio::inherit());
     let build = command.output()?;
     ensure!(build.status.success(), "the build failed");
-    let mut messages = serde_json::Deserializer::from_slice(&build.stdout).into_iter::<Value>();
-    let file = messages.find_map(|message| Some(pick(&message.ok()?)?.into()));
+    let messages: Vec<Value> = serde_json::Deserializer::from_slice(&build.stdout)
+        .into_iter()
+        .collect::<Result<_, _>>()?;
+    let files = messages.iter().filter_map(|message| message["filenames"].as_array()).flatten();
+    let file = files.filter_map(Value::as_str).rfind(|file| file.ends_with(ending)).map(Into::into);
     file.context("cargo did not build what was asked for")
 }
 

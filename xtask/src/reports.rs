@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::process::{self, cargo, root};
+use crate::web;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,8 +44,8 @@ fn write_cucumber_report() -> Result<()> {
     for file in ["package.json", "report.js"] {
         fs::copy(root().join("xtask/cucumber-report").join(file), scratch.path().join(file))?;
     }
-    let install = ["install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"];
-    process::run(Command::new("npm").current_dir(&scratch).args(install))?;
+    let mut install = web::npm("install --prefer-offline --ignore-scripts --no-audit --no-fund")?;
+    process::run(install.current_dir(&scratch))?;
     let report = root().join("cucumber_report.html");
     let mut convert = Command::new("node");
     process::run(convert.current_dir(&scratch).arg("report.js").args([

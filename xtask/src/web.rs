@@ -51,10 +51,7 @@ pub fn build_package() -> Result<()> {
     tools::require_target(TARGET)?;
     install_packages()?;
     let mut compile = wasm_cargo("build --package lidka-wasm --profile web");
-    let module = process::build(&mut compile, |artifact| {
-        let mut files = artifact["filenames"].as_array()?.iter().filter_map(|file| file.as_str());
-        files.find(|file| file.ends_with(".wasm"))
-    })?;
+    let module = process::build(&mut compile, ".wasm")?;
     let package = root().join("crates/lidka-wasm/pkg");
     process::run(cargo("run --package xtask-bindgen --").args([module, package]))
 }
