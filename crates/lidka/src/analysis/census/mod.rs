@@ -153,13 +153,11 @@ impl Census {
     /// If they differ in rule or symmetry, or share a soup. This one is then unchanged.
     pub fn merge(&mut self, other: &Self) -> Result<(), CensusError> {
         self.check_alike(other)?;
-        let mut ranges = self.ranges.clone();
-        ranges.add_all(&other.ranges)?;
         let mut counts = self.objects.values().chain(other.objects.values());
         counts
             .try_fold(0_u64, |total, &count| total.checked_add(count))
             .ok_or(CensusError::TooMany)?;
-        self.ranges = ranges;
+        self.ranges.add_all(&other.ranges)?;
         for (apgcode, count) in &other.objects {
             *self.objects.entry(apgcode.clone()).or_default() += count;
             self.samples

@@ -1,7 +1,7 @@
 //! Which soups a census holds.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Bound, Range};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,9 +25,12 @@ impl Ranges {
     /// Adds soups that are not here yet. Even an empty range records its root.
     pub fn add(&mut self, root: &str, range: Range<u64>) -> Result<(), CensusError> {
         self.check_free(root, &range)?;
-        self.count()
-            .checked_add(range.end.saturating_sub(range.start))
-            .ok_or(CensusError::TooMany)?;
+        add_lengths(self.count(), [range.clone()])?;
+        self.insert(root, range);
+        Ok(())
+    }
+
+    fn insert(&mut self, root: &str, range: Range<u64>) {
         let ranges = self.0.entry(root.into()).or_default();
         if !range.is_empty() {
             ranges.insert(ranges.partition_point(|other| other.start < range.start), range);
@@ -37,18 +40,31 @@ impl Ranges {
             earlier.end = if touches { later.end } else { earlier.end };
             touches
         });
+    }
+
+    /// Adds all of `other`, which may break the invariant if it comes from a file, or else nothing.
+    pub fn add_all(&mut self, other: &Self) -> Result<(), CensusError> {
+        let mut checked = Self::default();
+        for (root, range) in other.iter() {
+            self.check_free(root, &range).and(checked.check_free(root, &range))?;
+            checked.insert(root, range);
+        }
+        add_lengths(self.count(), checked.iter().map(|(_, range)| range))?;
+        other.0.keys().for_each(|root| self.insert(root, 0..0));
+        checked.iter().for_each(|(root, range)| self.insert(root, range));
         Ok(())
     }
 
-    pub fn add_all(&mut self, other: &Self) -> Result<(), CensusError> {
-        other.0.keys().try_for_each(|root| self.add(root, 0..0))?;
-        other.iter().try_for_each(|(root, range)| self.add(root, range))
-    }
-
     pub fn check_free(&self, root: &str, range: &Range<u64>) -> Result<(), CensusError> {
-        let shared = self.iter().find_map(|(other_root, other)| {
-            shared_id(root, range, other_root, &other)
-                .or_else(|| shared_id(other_root, &other, root, range))
+        // Two roots can share an id only if one starts with the other.
+        let shorter = root.char_indices().filter_map(|(end, _)| self.0.get_key_value(&root[..end]));
+        let later = self.0.range::<str, _>((Bound::Included(root), Bound::Unbounded));
+        let related = shorter.chain(later.take_while(|(other, _)| other.starts_with(root)));
+        let mut held =
+            related.flat_map(|(root, ranges)| ranges.iter().map(move |range| (root, range)));
+        let shared = held.find_map(|(other_root, other)| {
+            shared_id(root, range, other_root, other)
+                .or_else(|| shared_id(other_root, other, root, range))
         });
         shared.map_or(Ok(()), |id| Err(CensusError::Overlap { id }))
     }
@@ -66,6 +82,14 @@ impl Ranges {
         self.0.keys().all(|root| other.0.contains_key(root))
             && self.iter().all(|(root, range)| other.missing(root, range).is_empty())
     }
+}
+
+fn add_lengths(
+    count: u64,
+    ranges: impl IntoIterator<Item = Range<u64>>,
+) -> Result<u64, CensusError> {
+    let mut lengths = ranges.into_iter().map(|range| range.end.saturating_sub(range.start));
+    lengths.try_fold(count, u64::checked_add).ok_or(CensusError::TooMany)
 }
 
 /// An id in both ranges, if `long_root` starts with `root`. Soup 10 of `a` is soup 0 of `a1`.
