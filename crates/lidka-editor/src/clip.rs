@@ -27,14 +27,6 @@ impl Clip {
         self.frame_at(&centre.x - half(&self.width), &centre.y - half(&self.height))
     }
 
-    /// Where the frame lies when it shares its middle with `other`. Rounding is toward zero, so
-    /// that turning a selection and turning it back leaves it where it was.
-    pub fn frame_over(&self, other: &Rect) -> Rect {
-        let inset = |outer: &BigUint, inner: &BigUint| (signed(outer) - signed(inner)) / 2;
-        let (dx, dy) = (inset(&other.width, &self.width), inset(&other.height, &self.height));
-        self.frame_at(&other.x + dx, &other.y + dy)
-    }
-
     fn frame_at(&self, x: BigInt, y: BigInt) -> Rect {
         Rect::new(x, y, self.width.clone(), self.height.clone())
     }
@@ -44,24 +36,43 @@ impl Clip {
     }
 
     pub fn transformed(&self, transform: Transform) -> Self {
-        let (swap, mirror_x, mirror_y) = transform.steps();
-        let cells = self.cells.bounds().unwrap_or_else(|| Point::default().rect());
-        // For each axis: the frame's side, and the margins before and after the cells.
-        let mut axes = [
-            (&self.width, cells.x.clone(), signed(&self.width) - cells.right()),
-            (&self.height, cells.y.clone(), signed(&self.height) - cells.bottom()),
-        ];
-        if swap {
-            axes.reverse();
-        }
-        let [(width, left, right), (height, top, bottom)] = axes;
-        let (x, y) = (if mirror_x { right } else { left }, if mirror_y { bottom } else { top });
-        Self {
-            cells: self.cells.transformed(transform).translated(x - cells.x, y - cells.y),
-            width: width.clone(),
-            height: height.clone(),
-        }
+        let before = self.frame_at(BigInt::ZERO, BigInt::ZERO);
+        let Rect { width, height, .. } = turned_frame(&before, transform);
+        let after = Rect::new(0, 0, width.clone(), height.clone());
+        Self { cells: turned_cells(&self.cells, &before, &after, transform), width, height }
     }
+}
+
+/// A frame turned about its middle. Rounding is toward zero, so that turning a selection and turning
+/// it back leaves it where it was.
+pub(crate) fn turned_frame(frame: &Rect, transform: Transform) -> Rect {
+    let (swap, ..) = transform.steps();
+    if !swap {
+        return frame.clone();
+    }
+    let inset: BigInt = (signed(&frame.width) - signed(&frame.height)) / 2;
+    Rect::new(&frame.x + &inset, &frame.y - &inset, frame.height.clone(), frame.width.clone())
+}
+
+/// The cells of the frame `before`, turned with their margins to fill the frame `after`.
+pub(crate) fn turned_cells(
+    cells: &Pattern,
+    before: &Rect,
+    after: &Rect,
+    transform: Transform,
+) -> Pattern {
+    let (swap, mirror_x, mirror_y) = transform.steps();
+    let Some(bounds) = cells.bounds() else { return cells.clone() };
+    let mut margins = [
+        (&bounds.x - &before.x, before.right() - bounds.right()),
+        (&bounds.y - &before.y, before.bottom() - bounds.bottom()),
+    ];
+    if swap {
+        margins.reverse();
+    }
+    let [(left, right), (top, bottom)] = margins;
+    let (x, y) = (if mirror_x { right } else { left }, if mirror_y { bottom } else { top });
+    cells.transformed(transform).translated(&after.x + x - bounds.x, &after.y + y - bounds.y)
 }
 
 fn signed(side: &BigUint) -> BigInt {

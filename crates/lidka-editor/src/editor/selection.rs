@@ -4,7 +4,7 @@ use lidka::{Pattern, PatternError, Rect, Transform};
 
 use super::drawing::Hand;
 use super::{Direction, Editor, Refusal};
-use crate::clip::Clip;
+use crate::clip::{Clip, turned_cells, turned_frame};
 
 impl Editor {
     /// The selected rectangle.
@@ -131,9 +131,9 @@ impl Editor {
         }
         let before = self.selection.clone().or_else(|| self.pattern().bounds());
         let before = before.ok_or(Refusal::NoCells)?;
-        let clip = Clip::cut_from(self.pattern(), &before).transformed(transform);
-        let after = clip.frame_over(&before);
-        let turned = self.pattern().filled(&before, 0).union(&clip.placed_in(&after));
+        let after = turned_frame(&before, transform);
+        let cells = turned_cells(&self.pattern().cropped(&before), &before, &after, transform);
+        let turned = self.pattern().filled(&before, 0).union(&cells);
         self.edit(fitting(turned)?, None);
         self.selection = self.selection.take().and(Some(after));
         self.finish_selecting();
