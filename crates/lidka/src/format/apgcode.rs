@@ -76,7 +76,7 @@ pub(super) fn read(lines: &mut Lines<'_>, allowance: Allowance) -> Result<Docume
         document.notes.name.get_or_insert_with(|| line.text.to_owned());
         break;
     }
-    document.tree = builder.finish();
+    document.tree = builder.finish_within(allowance)?;
     Ok(document)
 }
 

@@ -40,7 +40,7 @@ pub(super) fn read(lines: &mut Lines<'_>, allowance: Allowance) -> Result<Docume
             break;
         }
     }
-    document.tree = builder.finish();
+    document.tree = builder.finish_within(allowance)?;
     Ok(document)
 }
 

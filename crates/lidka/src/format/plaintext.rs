@@ -13,6 +13,7 @@ use super::write::Text;
 use super::{Format, ReadError, WriteError};
 use crate::pattern::Pattern;
 use crate::pattern::allowance::Allowance;
+use crate::pattern::block::Block;
 use crate::pattern::rows::Rows;
 
 const LABELS: Labels = Labels { name: "!Name:", author: "!Author:", comment: "!" };
@@ -20,7 +21,15 @@ const ALIVE: [char; 5] = ['O', '*', 'o', 'X', 'x'];
 
 /// Whether a line is a row of a picture.
 pub(super) fn is_row(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|symbol| symbol == '.' || ALIVE.contains(&symbol))
+    let is_cell = |symbol: u8| (symbol == b'.') | is_alive(symbol.into());
+    let are_cells =
+        |symbols: &[u8]| symbols.iter().fold(true, |all, &symbol| all & is_cell(symbol));
+    !text.is_empty() && text.as_bytes().chunks(Block::SIDE).all(are_cells)
+}
+
+/// Without branches, since cells come in no order that could be predicted.
+fn is_alive(symbol: char) -> bool {
+    ALIVE.iter().fold(false, |any, &alive| any | (symbol == alive))
 }
 
 /// Whether a line is a row of a picture that has blanks for its dead cells.
@@ -129,11 +138,9 @@ pub(super) fn read(lines: &mut Lines<'_>, allowance: Allowance) -> Result<Docume
             let rows = rows.get_or_insert_with(|| Rows::new(&corner, allowance));
             rows.down(blank_rows)?;
             let indent = margin.map_or(0, |margin| line.indent.saturating_sub(margin));
-            let cells = line.text.chars().map(|symbol| ALIVE.contains(&symbol));
+            let cells = line.text.chars().map(is_alive);
             let row: Vec<bool> = std::iter::repeat_n(false, indent).chain(cells).collect();
-            for run in row.chunk_by(|a, b| a == b) {
-                rows.run(run.len() as u64, run[0].into())?;
-            }
+            rows.cells(&row)?;
             rows.down(1)?;
             (width, height) = (width.max(row.len() as u64), height + blank_rows + 1);
             blank_rows = 0;

@@ -28,6 +28,8 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
+    pub const UNLIMITED: Self = Self { cap: Some(u64::MAX), spent: 0 };
+
     /// Without a cap, [`memory::safe_share`] applies.
     pub fn new(cap: Option<u64>) -> Self {
         Self { cap, spent: 0 }

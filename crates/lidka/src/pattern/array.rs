@@ -7,6 +7,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::allowance::{Allowance, OverMemoryCap};
 use super::block::{Block, Plane, set_bits};
+use super::builder::at_least;
 use super::quadtree::Quadtree;
 use super::{Pattern, PatternError, Rect, Transform};
 use crate::count::with_commas;
@@ -196,11 +197,8 @@ fn pack(cells: &[u8; Block::SIDE], planes: &mut Vec<Plane>, y: usize) {
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let needed =
         (u8::BITS - cells.iter().fold(0, |all, state| all | state).leading_zeros()) as usize;
-    if planes.len() < needed {
-        planes.resize(needed, Block::BLANK);
-    }
     let eights: &[[u8; 8]] = cells.as_chunks().0;
-    for (bit, plane) in planes[..needed].iter_mut().enumerate() {
+    for (bit, plane) in at_least(planes, needed)[..needed].iter_mut().enumerate() {
         plane[y] = u64::from_le_bytes(std::array::from_fn(|index| {
             ((u64::from_le_bytes(eights[index]) >> bit & LOW_BITS).wrapping_mul(GATHER) >> 56) as u8
         }));

@@ -13,6 +13,7 @@ pub(crate) mod random;
 mod rect;
 pub(crate) mod rows;
 pub(crate) mod sets;
+mod sharing;
 pub(crate) mod square;
 pub(crate) mod symmetry;
 #[cfg(test)]

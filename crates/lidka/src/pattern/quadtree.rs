@@ -1,5 +1,7 @@
 //! The cells of a pattern: a tree of squares centred on the origin.
 
+use std::convert::Infallible;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 
@@ -51,7 +53,17 @@ impl Quadtree {
     }
 
     /// Assembles blocks at distinct positions.
-    pub fn from_blocks(mut blocks: Vec<(BlockPosition, Block)>) -> Self {
+    pub fn from_blocks(blocks: Vec<(BlockPosition, Block)>) -> Self {
+        let mut join = |quadrants, _| Ok::<_, Infallible>(Square::branch(quadrants));
+        let Ok(tree) = Self::assembled(blocks, &mut join);
+        tree
+    }
+
+    /// The same, with `join` to make each square from its quadrants and its level.
+    pub fn assembled<Error>(
+        mut blocks: Vec<(BlockPosition, Block)>,
+        join: &mut impl FnMut([Square; 4], u32) -> Result<Square, Error>,
+    ) -> Result<Self, Error> {
         let magnitude = |coordinate: i64| coordinate ^ coordinate >> 63;
         let reach =
             blocks.iter().fold(0, |reach, ((x, y), _)| reach | magnitude(*x) | magnitude(*y));
@@ -61,7 +73,7 @@ impl Quadtree {
         for ((x, y), _) in &mut blocks {
             (*x, *y) = (*x ^ sign, *y ^ sign);
         }
-        Self::new(assemble(&mut blocks, height), Block::LEVEL + height)
+        Ok(Self::new(assemble(&mut blocks, height, join)?, Block::LEVEL + height))
     }
 
     pub fn root(&self) -> &Square {
@@ -156,9 +168,13 @@ impl Default for Quadtree {
     }
 }
 
-fn assemble(blocks: &mut [(BlockPosition, Block)], height: u32) -> Square {
+fn assemble<Error>(
+    blocks: &mut [(BlockPosition, Block)],
+    height: u32,
+    join: &mut impl FnMut([Square; 4], u32) -> Result<Square, Error>,
+) -> Result<Square, Error> {
     if blocks.is_empty() || height == 0 {
-        return blocks.first().map(|(_, block)| block.clone()).into();
+        return Ok(blocks.first().map(|(_, block)| block.clone()).into());
     }
     let quadrant = |((x, y), _): &(BlockPosition, Block)| {
         ((y >> (height - 1) & 1) * 2 + (x >> (height - 1) & 1)) as usize
@@ -167,9 +183,9 @@ fn assemble(blocks: &mut [(BlockPosition, Block)], height: u32) -> Square {
     let mut quadrants: [Square; 4] = Default::default();
     for group in blocks.chunk_by_mut(|a, b| quadrant(a) == quadrant(b)) {
         let index = quadrant(&group[0]);
-        quadrants[index] = assemble(group, height - 1);
+        quadrants[index] = assemble(group, height - 1, join)?;
     }
-    Square::branch(quadrants)
+    join(quadrants, Block::LEVEL + height)
 }
 
 /// The level of the smallest root that reaches this column or row.

@@ -9,11 +9,13 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::allowance::{Allowance, OverMemoryCap};
 use super::block::{Block, Plane, set_bits};
+use super::builder::at_least;
 use super::quadtree::Quadtree;
+use super::sharing::Sharing;
 use super::square::Square;
 
 const SIDE: u64 = Block::SIDE as u64;
@@ -34,7 +36,7 @@ pub(crate) struct Rows {
     open: OpenBand,
     /// Finished bands from top to bottom, waiting for the ones below them.
     bands: Vec<Band>,
-    allowance: Allowance,
+    sharing: Sharing,
 }
 
 impl Rows {
@@ -51,7 +53,7 @@ impl Rows {
             planes_in_use: 1,
             open: OpenBand::default(),
             bands: Vec::new(),
-            allowance,
+            sharing: Sharing::new(allowance),
         }
     }
 
@@ -67,6 +69,18 @@ impl Rows {
         self.x += u128::from(offset - self.offset());
     }
 
+    /// Draws cells that are alive or dead, and moves past them.
+    pub fn cells(&mut self, mut cells: &[bool]) -> Result<(), OverMemoryCap> {
+        while !cells.is_empty() {
+            let (here, rest) = cells.split_at(cells.len().min((SIDE - self.offset()) as usize));
+            let word = here.iter().rfold(0, |word, &is_alive| word << 1 | u64::from(is_alive));
+            self.draw(word << self.offset(), 1);
+            self.run(here.len() as u64, 0)?;
+            cells = rest;
+        }
+        Ok(())
+    }
+
     /// Draws `length` cells and moves past them.
     #[inline]
     pub fn run(&mut self, length: u64, state: u8) -> Result<(), OverMemoryCap> {
@@ -80,7 +94,12 @@ impl Rows {
         self.leave_block()?;
         let covered = (self.x >> Block::LEVEL) + 1..end >> Block::LEVEL;
         if state != 0 && !covered.is_empty() {
-            self.open.fill(covered, self.y as usize % Block::SIDE, state, &mut self.allowance)?;
+            self.open.fill(
+                covered,
+                self.y as usize % Block::SIDE,
+                state,
+                &mut self.sharing.allowance,
+            )?;
         }
         self.x = end;
         self.draw((1 << self.offset()) - 1, state);
@@ -104,6 +123,7 @@ impl Rows {
         while self.bands.len() > 1 || self.bands.first().is_some_and(|band| !band.is_root()) {
             self.carry()?;
         }
+        drop(self.sharing);
         let Some(Band { level, stretches, .. }) = self.bands.pop() else {
             return Ok(Quadtree::default());
         };
@@ -124,7 +144,8 @@ impl Rows {
     fn leave_block(&mut self) -> Result<(), OverMemoryCap> {
         for bit in set_bits(self.planes_in_use.into()) {
             if self.words[bit] != 0 {
-                let plane = self.open.plane(self.x >> Block::LEVEL, bit, &mut self.allowance)?;
+                let plane =
+                    self.open.plane(self.x >> Block::LEVEL, bit, &mut self.sharing.allowance)?;
                 plane[self.y as usize % Block::SIDE] = std::mem::take(&mut self.words[bit]);
             }
         }
@@ -132,7 +153,7 @@ impl Rows {
     }
 
     fn close_band(&mut self) -> Result<(), OverMemoryCap> {
-        let stretches = self.open.close(&mut self.allowance)?;
+        let stretches = self.open.close(&mut self.sharing)?;
         if !stretches.is_empty() {
             let row = self.y >> Block::LEVEL;
             // No later band can join one whose parent ends above this row.
@@ -150,7 +171,7 @@ impl Rows {
         let sibling = self.bands.pop_if(|band| (band.level, band.row) == (level, row ^ 1));
         let sibling = sibling.map(|band| band.stretches).unwrap_or_default();
         let halves = if row % 2 == 0 { [&stretches, &sibling] } else { [&sibling, &stretches] };
-        let stretches = merge(halves.map(Vec::as_slice), &mut self.allowance)?;
+        let stretches = merge(halves.map(Vec::as_slice), level + 1, &mut self.sharing)?;
         self.bands.push(Band { level: level + 1, row: row / 2, stretches });
         Ok(())
     }
@@ -179,10 +200,11 @@ impl Band {
     }
 }
 
-/// The stretches of the band whose upper and lower halves are given.
+/// The stretches of the band of `level` whose upper and lower halves are given.
 fn merge(
     mut halves: [&[Stretch]; 2],
-    allowance: &mut Allowance,
+    level: u32,
+    sharing: &mut Sharing,
 ) -> Result<Vec<Stretch>, OverMemoryCap> {
     let mut merged = Vec::new();
     let mut start = 0;
@@ -192,9 +214,8 @@ fn merge(
         let [(north_east, _), (south_east, _)] =
             halves.each_mut().map(|half| look_up(half, 2 * start + 1));
         let end = (upper_change.min(lower_change) / 2).max(start + 1);
-        let square = Square::branch([north_west, north_east, south_west, south_east]);
+        let square = sharing.branch([north_west, north_east, south_west, south_east], level)?;
         if !square.is_empty() {
-            allowance.spend_on_branches(1)?;
             merged.push(Stretch { columns: start..end, square });
         }
         start = end;
@@ -222,8 +243,6 @@ struct OpenBand {
     index: FxHashMap<(u128, usize), usize>,
     planes: Vec<Plane>,
     marks: Vec<(u128, Mark)>,
-    /// Equal blocks are stored once.
-    blocks: FxHashSet<Block>,
 }
 
 /// Something that happens at one column of the open band.
@@ -279,18 +298,12 @@ impl OpenBand {
     }
 
     /// Sweeps across the marks, keeping the rows that long runs cover as a background.
-    fn close(&mut self, allowance: &mut Allowance) -> Result<Vec<Stretch>, OverMemoryCap> {
+    fn close(&mut self, sharing: &mut Sharing) -> Result<Vec<Stretch>, OverMemoryCap> {
         self.marks.sort_unstable_by_key(|(column, _)| *column);
         let mut stretches = Vec::new();
         let mut add = |columns: Range<u128>, planes: &[Plane]| {
-            let Some(mut block) = Block::new(planes) else { return Ok(()) };
-            if let Some(known) = self.blocks.get(&block) {
-                block = known.clone();
-            } else {
-                allowance.spend_on_planes(block.planes().len() as u64)?;
-                self.blocks.insert(block.clone());
-            }
-            stretches.push(Stretch { columns, square: Square::Leaf(block) });
+            let block = sharing.block(planes)?;
+            stretches.extend(block.map(|block| Stretch { columns, square: Square::Leaf(block) }));
             Ok(())
         };
         let (mut background, mut cells) = (Vec::new(), Vec::new());
@@ -303,14 +316,15 @@ impl OpenBand {
             for (_, mark) in marks {
                 if let Mark::Edge { row, state } = *mark {
                     for bit in set_bits(state.into()) {
-                        plane_of(&mut background, bit)[row] ^= u64::MAX;
+                        at_least(&mut background, bit + 1)[bit][row] ^= u64::MAX;
                     }
                 }
             }
             cells.clone_from(&background);
             for (_, mark) in marks {
                 if let Mark::Plane { bit, index } = *mark {
-                    let rows = plane_of(&mut cells, bit).iter_mut().zip(&mut self.planes[index]);
+                    let plane = &mut at_least(&mut cells, bit + 1)[bit];
+                    let rows = plane.iter_mut().zip(&mut self.planes[index]);
                     rows.for_each(|(row, drawn)| *row |= std::mem::take(drawn));
                 }
             }
@@ -324,12 +338,4 @@ impl OpenBand {
         self.marks.clear();
         Ok(stretches)
     }
-}
-
-/// One of a block's planes, added if it is missing.
-fn plane_of(planes: &mut Vec<Plane>, bit: usize) -> &mut Plane {
-    if planes.len() <= bit {
-        planes.resize(bit + 1, Block::BLANK);
-    }
-    &mut planes[bit]
 }
