@@ -7,6 +7,8 @@ mod gpu;
 mod help;
 mod identify;
 mod list;
+#[cfg(unix)]
+mod manual;
 mod pictures;
 mod run;
 #[cfg(target_os = "linux")]
