@@ -1,7 +1,9 @@
-//! Ctrl-C and `SIGTERM`. They end the process at once, except while there is work to lose.
+//! Ctrl-C, `SIGTERM` and the loss of the terminal. They end the process at once, except while there
+//! is work to lose.
 
 use std::ffi::c_int;
 use std::fmt;
+use std::io::{IsTerminal, stderr, stdout};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -13,6 +15,11 @@ use signal_hook::flag;
 /// By the shells' convention, a process that a signal stopped exits with this plus its number.
 const SIGNAL_STATUS_BASE: c_int = 128;
 
+#[cfg(unix)]
+const HANG_UP: Option<c_int> = Some(signal_hook::consts::SIGHUP);
+#[cfg(not(unix))]
+const HANG_UP: Option<c_int> = None;
+
 pub struct Signals {
     exit_at_once: Arc<AtomicBool>,
     /// The last signal's number, or 0.
@@ -22,7 +29,9 @@ pub struct Signals {
 impl Signals {
     pub fn catch() -> Result<Self> {
         let signals = Self { exit_at_once: Arc::new(true.into()), received: Arc::default() };
-        for signal in [SIGINT, SIGTERM] {
+        // Catching this one would undo `nohup`, which leaves neither stream on the terminal.
+        let hang_up = HANG_UP.filter(|_| stdout().is_terminal() || stderr().is_terminal());
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up) {
             let status = SIGNAL_STATUS_BASE + signal;
             flag::register_conditional_shutdown(signal, status, Arc::clone(&signals.exit_at_once))
                 .and_then(|_| {
@@ -34,17 +43,6 @@ impl Signals {
         #[cfg(unix)]
         flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
         Ok(signals)
-    }
-
-    /// Makes the loss of the terminal fail [`Signals::check`] too. A batch run leaves that signal
-    /// alone, since catching it would undo `nohup`.
-    pub fn catch_hang_up(&self) -> Result<()> {
-        #[cfg(unix)]
-        {
-            use signal_hook::consts::SIGHUP;
-            flag::register_usize(SIGHUP, Arc::clone(&self.received), SIGHUP as usize)?;
-        }
-        Ok(())
     }
 
     /// From now on a signal only makes [`Signals::check`] fail. A second one does no more than the

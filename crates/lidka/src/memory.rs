@@ -9,6 +9,16 @@ pub(crate) fn safe_share() -> u64 {
     *FREE / 5 * 3
 }
 
+/// What is left of a cap after the program itself and its working space.
+pub(crate) fn for_engines(cap: u64) -> u64 {
+    /// The code, the stacks, and what rounding up to huge pages adds.
+    const PROGRAM: u64 = 12 << 20;
+    /// No process could keep to a smaller cap, so it is taken to mean the engines alone.
+    const SMALLEST: u64 = 16 << 20;
+    let working_space = (cap / 8).min(cap / 32 + (10 << 20));
+    cap - working_space.max(PROGRAM.min(cap.saturating_sub(SMALLEST)))
+}
+
 #[cfg(not(target_family = "wasm"))]
 fn free() -> u64 {
     let mut system = sysinfo::System::new();

@@ -95,6 +95,12 @@ impl Universe {
         self.chooser.runner.pattern().clone()
     }
 
+    /// The pattern, once the run is over. The caches are freed before it is built, so it takes less
+    /// memory than [`Universe::pattern`].
+    pub fn into_pattern(mut self) -> Pattern {
+        self.chooser.runner.leave_engine(false)
+    }
+
     /// The generation reached.
     pub fn generation(&self) -> &BigUint {
         self.chooser.runner.generation()
@@ -134,6 +140,6 @@ impl Pattern {
     pub fn advance(&self, generations: impl Into<BigUint>) -> Result<Self, RunError> {
         let mut universe = Universe::new(self)?;
         universe.advance(generations)?;
-        Ok(universe.pattern())
+        Ok(universe.into_pattern())
     }
 }

@@ -7,6 +7,7 @@ use lidka::Census;
 
 use super::census::{file_parser, report};
 use crate::failure::cannot_write;
+use crate::signals::Signals;
 
 #[derive(clap::Args)]
 pub struct Merge {
@@ -30,7 +31,10 @@ impl Merge {
             Census::load(file).and_then(|census| sum.merge(&census)).with_context(|| name(file))?;
         }
         if let Some(file) = &self.output {
+            let signals = Signals::catch()?;
+            signals.defer();
             sum.save(file).with_context(|| cannot_write(file))?;
+            signals.stop_deferring();
         }
         report::print(&sum, self.json)
     }

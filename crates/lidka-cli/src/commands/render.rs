@@ -99,17 +99,22 @@ impl Render {
 
         let signals = Signals::catch()?;
         let mut pattern = self.pattern.load(self.engine.options().memory)?;
-        let mut universe = None;
+        let mut filmed = None;
         if self.generations > BigUint::ZERO || kind == Kind::Gif {
-            let universe =
-                universe.insert(Universe::with_options(&pattern, &self.engine.options())?);
+            let mut universe = Universe::with_options(&pattern, &self.engine.options())?;
             let target = pattern.generation() + &self.generations;
-            Progress::new(pattern.generation().clone(), &target)
-                .run_to(universe, &target, &signals)?;
-            pattern = universe.pattern();
+            Progress::new(pattern.generation().clone(), &target).run_to(
+                &mut universe,
+                &target,
+                &signals,
+            )?;
+            pattern = match kind {
+                Kind::Gif => filmed.insert(universe).pattern(),
+                _ => universe.into_pattern(),
+            };
         }
         let film = self.film.film();
-        let (first, mut filmed) = (pattern.generation(), universe.filter(|_| kind == Kind::Gif));
+        let first = pattern.generation();
         let last = first + film.length();
         if let (Some(universe), None) = (&mut filmed, &options.region) {
             options.region = Some(film.extent(universe, watched(first, &last, &signals))?);

@@ -110,6 +110,13 @@ impl Game {
     pub(super) fn answer_dialog(&mut self, event: &Event, key: Option<Key>) -> Result<()> {
         use Direction::{Down, Right, Up};
         let Some(dialog) = &mut self.dialog else { return Ok(()) };
+        if let (Dialog::Prompt(Prompt { question: Question::Open, .. }), Event::Paste(text)) =
+            (&dialog, event)
+            && (text.trim().contains(['\n', '\r']) || text.len() > LONGEST_PASTED_ANSWER)
+        {
+            self.open_text(text.clone());
+            return Ok(());
+        }
         match (dialog, key) {
             (_, Some(Key::Escape)) => self.dialog = None,
 

@@ -55,6 +55,16 @@ impl Game {
             ensure!(source != "-", "standard input cannot be read from inside the game");
             Ok(reading.resolve(path_of(&source))?)
         };
+        self.open_with(name, read);
+    }
+
+    /// Opens a pasted text by itself, in its own rule.
+    pub(super) fn open_text(&mut self, text: String) {
+        let reading = self.reading.clone();
+        self.open_with("the pasted text".into(), move || Ok(reading.resolve_text(&text)?));
+    }
+
+    fn open_with(&mut self, name: String, read: impl FnOnce() -> Result<Loaded> + Send + 'static) {
         self.start_task(format!("Opening {name}"), read, move |game, loaded| {
             game.notice = Some(Notice::Note(format!("Opened {name}{}", caveat(&loaded))));
             game.editor.load(loaded.pattern);
@@ -68,7 +78,8 @@ impl Game {
         let pattern = if then.is_some() { self.editor.drawing() } else { self.editor.pattern() };
         let generation = abbreviate(pattern.generation(), 18);
         let (pattern, revision, path) = (pattern.clone(), self.editor.revision(), path_of(&name));
-        let write = move || pattern.save(&path).with_context(|| cannot_write(&path));
+        let memory = self.options.memory;
+        let write = move || pattern.save_within(&path, memory).with_context(|| cannot_write(&path));
         self.start_task(format!("Saving {name}"), write, move |game, ()| {
             game.editor.mark_saved(revision);
             game.notice = Some(Notice::Note(format!("Saved {name} at generation {generation}")));
@@ -87,12 +98,12 @@ impl Game {
             let [theirs, ours] = [&loaded.pattern, game.editor.pattern()]
                 .map(|pattern| pattern.rule().with_grid(Default::default()).ok());
             let other_rule = match theirs.filter(|theirs| Some(theirs) != ours.as_ref()) {
-                Some(rule) => format!(", which was made for {rule}; R changes the rule"),
+                Some(rule) => format!("; to open it in its rule, {rule}, press o and paste again"),
                 None => String::new(),
             };
             let remarks = other_rule + caveat(&loaded);
-            game.notice = (!remarks.is_empty())
-                .then(|| Notice::Note(format!("Enter places the pattern{remarks}")));
+            game.notice =
+                (!remarks.is_empty()).then(|| Notice::Note(format!("Enter places it{remarks}")));
             Ok(())
         });
     }
@@ -114,10 +125,12 @@ impl Game {
         if !self.editor.has_unsaved_drawing() {
             return cause;
         }
-        cause.context(Advice(match rescue::save(self.editor.drawing(), None, "drawing") {
-            Ok(file) => format!("Your drawing is saved as {}.", file.display()),
-            Err(error) => format!("Your drawing could not be saved: {error:#}"),
-        }))
+        cause.context(Advice(
+            match rescue::save(self.editor.drawing(), None, "drawing", self.options.memory) {
+                Ok(file) => format!("Your drawing is saved as {}.", file.display()),
+                Err(error) => format!("Your drawing could not be saved: {error:#}"),
+            },
+        ))
     }
 }
 
@@ -126,7 +139,7 @@ fn read_pasted(reading: &ReadOptions, text: &str) -> Result<Loaded> {
     let words = shlex::split(text).unwrap_or_default();
     Ok(match &words[..] {
         [file] if Path::new(file).is_file() => reading.read_file(file)?,
-        _ => reading.resolve_name(text.trim()).or_else(|_| reading.read(text.as_bytes()))?,
+        _ => reading.resolve_text(text)?,
     })
 }
 

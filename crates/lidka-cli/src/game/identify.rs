@@ -11,9 +11,13 @@ use super::dialog::Dialog;
 use super::threads::{self, Message};
 use crate::commands::identify::report;
 
+/// A spaceship on a board is only something that hits the edge.
+const EDGES_HINT: &str = "\n\nThat is on this board. Without its edges: press a, then i.";
+
 impl Game {
     pub(super) fn identify(&mut self) {
         let (pattern, options) = (self.subject(), self.options.clone());
+        let hint = if pattern.rule().grid().is_bounded() { EDGES_HINT } else { "" };
         let answer = Arc::new(OnceLock::new());
         let panel = Arc::downgrade(&answer);
         self.dialog = Some(Dialog::Identity { answer, scroll: 0 });
@@ -22,7 +26,7 @@ impl Game {
                 pattern.identify_within(Limits::default(), &options, |_| panel.strong_count() > 0);
             let text = identity.map_or_else(
                 |error| error.to_string(),
-                |identity| report(&identity, pattern.rule()),
+                |identity| report(&identity, pattern.rule()) + hint,
             );
             if let Some(answer) = panel.upgrade() {
                 answer.get_or_init(|| text);

@@ -101,7 +101,6 @@ pub fn board_for_window(sides: [Option<u32>; 2], wraps: bool, window: (u16, u16)
 /// Plays until the user quits. Any other ending first rescues unsaved drawing.
 pub fn play(setup: Setup) -> Result<()> {
     let signals = Signals::catch()?;
-    signals.catch_hang_up()?;
     signals.defer();
     let (messages, inbox) = mpsc::channel();
     let mut game = Game::new(setup, messages)?;

@@ -109,6 +109,15 @@ fn patterns_are_stamped_from_the_library_and_from_pasted_text() {
 }
 
 #[test]
+fn a_post_pasted_at_the_open_prompt_is_opened_in_its_own_rule() {
+    let folder = tempdir().unwrap();
+    let post = "A ship:\r\rx = 3, y = 2, rule = B3/S2-i34q\r3o$bo!\rNice, no?";
+    let mut game = play(folder.path(), &["play", "block"]);
+    game.paste(post).wait_for("press o").press("o").paste(post).wait_for("Opened");
+    game.wait_for_cells(&["OOO", ".O."]).press("i").wait_for("spaceship of period 5");
+}
+
+#[test]
 fn keys_answer_during_a_jump_that_would_never_end() {
     let folder = tempdir().unwrap();
     let mut game =

@@ -6,26 +6,29 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use crate::support::{Outcome, Sandbox};
+use crate::terminal::Terminal;
 
 /// A torus that never settles. It is small, so that loading is over within a few ticks.
 const ENDLESS: &str = "run random:500x500 --seed 1 --rule B2/S:T500,500";
 
-fn signal_once_busy(mut child: Child, signal: &str) -> Outcome {
+fn signal_once_busy(child: Child, signal: &str) -> Outcome {
+    signal_process_once_busy(child.id(), signal);
+    child.wait_with_output().unwrap().into()
+}
+
+fn signal_process_once_busy(id: u32, signal: &str) {
     const BUSY_TICKS: u64 = 20;
-    let user_ticks = |id| -> u64 {
+    let field = |index| {
         let stat = fs::read_to_string(format!("/proc/{id}/stat")).unwrap();
-        stat.split(' ').nth(13).unwrap().parse().unwrap()
+        stat.split(' ').nth(index).unwrap().to_owned()
     };
-    while user_ticks(child.id()) < BUSY_TICKS {
-        if child.try_wait().unwrap().is_some() {
-            panic!("it ended by itself: {:?}", child.wait_with_output());
-        }
+    while field(13).parse::<u64>().unwrap() < BUSY_TICKS {
+        assert_ne!(field(2), "Z", "it ended by itself");
         thread::sleep(Duration::from_millis(10));
     }
     // Twice, as `timeout` does.
-    let script = format!("kill -{signal} {0} {0}", child.id());
+    let script = format!("kill -{signal} {id} {id}");
     Command::new("sh").args(["-c", &script]).status().unwrap();
-    child.wait_with_output().unwrap().into()
 }
 
 /// The arguments of the command that a message ends with.
@@ -66,6 +69,17 @@ fn ctrl_c_saves_the_generation_reached_and_overwrites_nothing() {
 }
 
 #[test]
+fn losing_the_terminal_saves_the_generation_reached() {
+    let sandbox = Sandbox::new();
+    let arguments = format!("{ENDLESS} -g 1e15 -o out.rle");
+    let mut terminal =
+        Terminal::start(&sandbox.path(""), &Vec::from_iter(arguments.split(' ')), &[]);
+    signal_process_once_busy(terminal.process_id(), "HUP");
+    assert_eq!(terminal.finish(), 129);
+    assert_ne!(sandbox.json("run out.unfinished.rle")["generation"], "0");
+}
+
+#[test]
 fn a_short_run_without_an_output_reports_its_generation_and_leaves_no_file() {
     let sandbox = Sandbox::new();
     let child = sandbox.command(&format!("{ENDLESS} -g 1e15")).spawn().unwrap();
@@ -84,6 +98,16 @@ fn a_run_that_outgrows_its_memory_carries_on_with_the_command_it_prints() {
     sandbox.lidka(suggested_arguments(&message)).succeeds();
     sandbox.lidka(&format!("{growing} -o whole.mc")).succeeds();
     assert!(sandbox.read("out.mc") == sandbox.read("whole.mc"));
+}
+
+#[test]
+fn the_command_to_carry_on_drops_a_cap_that_the_saved_file_would_not_load_in() {
+    for (cap, is_kept) in [("64MiB", true), ("300KiB", false)] {
+        let sandbox = Sandbox::new();
+        let child = sandbox.command(&format!("{ENDLESS} -g 1e15 -o out.mc --memory {cap}")).spawn();
+        let message = signal_once_busy(child.unwrap(), "INT").fails(130, "interrupted");
+        assert_eq!(suggested_arguments(&message).contains("--memory"), is_kept, "{message}");
+    }
 }
 
 #[test]

@@ -34,6 +34,9 @@ pub(crate) trait Engine: Send {
 
     fn cells(&mut self) -> Quadtree;
 
+    /// Frees what only running needs. Nothing but the cells may be asked for afterwards.
+    fn retire(&mut self) {}
+
     fn population(&mut self) -> BigUint {
         self.cells().population()
     }

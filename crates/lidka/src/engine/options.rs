@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use super::workers::Workers;
 use super::{Resources, RunError};
 use crate::kernel::{Cpu, CpuLevel};
+use crate::memory;
 
 /// How to run a pattern. The defaults are the fastest safe choice.
 ///
@@ -61,7 +62,7 @@ impl Options {
     /// Three fifths of the memory that the machine, or the container, had free when first asked.
     /// The rest is for the patterns themselves and for other programs.
     pub fn default_memory() -> u64 {
-        crate::memory::safe_share()
+        memory::safe_share()
     }
 
     pub(crate) fn resources(&self) -> Result<Resources, RunError> {
@@ -70,9 +71,7 @@ impl Options {
             None => Cpu::best(),
         };
         let cap = self.memory.unwrap_or_else(Self::default_memory);
-        // The program itself, working space and the results come out of the cap too.
-        let memory =
-            usize::try_from(cap - (cap / 8).min(cap / 32 + (10 << 20))).unwrap_or(usize::MAX);
+        let memory = usize::try_from(memory::for_engines(cap)).unwrap_or(usize::MAX);
         Ok(Resources { cpu, workers: Workers::new(self.threads), memory })
     }
 }

@@ -13,6 +13,8 @@ use crate::pattern::allowance::Allowance;
 
 /// How many blocks of code are tried on one line.
 const MOST_BLOCKS_IN_A_LINE: usize = 8;
+/// How many lines are searched for the start of a pattern: more than its comments may take.
+const MOST_LINES: usize = 5_000_000;
 
 /// Reads one pattern, and leaves the lines just after it.
 type Reader = fn(&mut Lines<'_>, Allowance) -> Result<Document, ReadError>;
@@ -26,11 +28,18 @@ pub(super) struct Found<'a> {
 }
 
 pub(super) fn first_pattern(text: &str) -> Result<Found<'_>, ReadError> {
-    let first = Lines::new(text).peek_text().map_or("", |line| line.text);
+    let mut opening = Lines::new(text).take(MOST_LINES);
+    let first = opening.find(|line| !line.text.is_empty()).map_or("", |line| line.text);
     if ["<!doctype html", "<html", "<head", "<?xml"].iter().any(|tag| after(first, tag).is_some()) {
         return Err(ReadError::invalid("this is an HTML page, not a pattern"));
     }
     Search::default().run(Lines::new(text))?.ok_or_else(|| {
+        if Lines::new(text).nth(MOST_LINES).is_some() {
+            let limit = MOST_LINES / 1_000_000;
+            return ReadError::invalid(format!(
+                "no pattern starts in the first {limit} million lines"
+            ));
+        }
         ReadError::invalid(match first {
             "" => "there is no pattern: the text is empty",
             _ if embedded_rule::is_start(first) => "this is a rule file, not a pattern",
@@ -66,9 +75,9 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn run(mut self, mut lines: Lines<'a>) -> Result<Option<Found<'a>>, ReadError> {
-        loop {
+        for _ in 0..MOST_LINES {
             let (here, is_pasted) = (lines.clone(), self.is_pasted);
-            let Some(line) = lines.next() else { return Ok(self.mention) };
+            let Some(line) = lines.next() else { break };
             if line.text.is_empty() {
                 continue;
             } else if let Some(read) = reader_by_magic(line.text, &lines) {
@@ -88,6 +97,7 @@ impl<'a> Search<'a> {
             }
             self.pass(line, &mut lines);
         }
+        Ok(self.mention)
     }
 
     /// Moves past a line of other text, or into the code or the header that starts within it.
@@ -187,7 +197,7 @@ fn reader_by_magic(text: &str, following: &Lines<'_>) -> Option<Reader> {
 
 pub(super) fn is_magic(text: &str) -> bool {
     after(text, "#Life").is_some_and(|version| version.trim_start().starts_with("1.0"))
-        || ["[M2]", "#MCell"].iter().any(|magic| after(text, magic).is_some())
+        || [macrocell::MAGIC, "#MCell"].iter().any(|magic| after(text, magic).is_some())
 }
 
 /// Whether a pattern of any format, or a rule file, surely starts at this line.

@@ -35,6 +35,7 @@ pub use read::{Loaded, ReadOptions};
 pub use resolve::fresh_seed;
 pub use write::Format;
 
-/// The longest text that is read or written, after decompression, in gibibytes.
+/// The longest text that is read or written, after decompression, in gibibytes. A plain macrocell
+/// file may be longer, so that there is a way to save any pattern.
 const MAX_TEXT_GIBIBYTES: u64 = 1;
-const MAX_TEXT_BYTES: u64 = MAX_TEXT_GIBIBYTES << 30;
+pub(crate) const MAX_TEXT_BYTES: u64 = MAX_TEXT_GIBIBYTES << 30;

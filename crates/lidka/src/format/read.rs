@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::str::FromStr;
 
 use super::detect::{self, Found};
 use super::document::Document;
-use super::{MAX_TEXT_BYTES, MAX_TEXT_GIBIBYTES, ReadError, embedded_rule, gzip, notes};
+use super::{MAX_TEXT_BYTES, MAX_TEXT_GIBIBYTES, ReadError, embedded_rule, gzip, macrocell, notes};
 use crate::pattern::allowance::Allowance;
 use crate::pattern::quadtree::Quadtree;
 use crate::pattern::{Pattern, PatternError, Symmetry};
@@ -73,6 +73,7 @@ impl ReadOptions {
     /// # Errors
     /// If they hold no pattern, a malformed one, or one past the limits, or its rule is unusable.
     pub fn read(&self, bytes: &[u8]) -> Result<Loaded, ReadError> {
+        check_length(bytes.len() as u64, MAX_TEXT_BYTES)?;
         self.read_with(bytes, self.library.clone())
     }
 
@@ -81,7 +82,7 @@ impl ReadOptions {
     /// # Errors
     /// Those of [`ReadOptions::read`], and any of `input`.
     pub fn read_from(&self, input: impl Read) -> Result<Loaded, ReadError> {
-        self.read(&read_all(input, 0)?)
+        self.read(&read_all(input, 0, MAX_TEXT_BYTES)?)
     }
 
     /// Reads a file, looking for its rule beside it too.
@@ -91,16 +92,24 @@ impl ReadOptions {
     pub fn read_file(&self, path: impl AsRef<Path>) -> Result<Loaded, ReadError> {
         let path = path.as_ref();
         let read = || {
-            let file = File::open(path)?;
-            let bytes = read_all(&file, file.metadata()?.len())?;
+            let bytes = self.contents(File::open(path)?)?;
             let folder = path.parent().unwrap_or(path);
             self.read_with(&bytes, self.library.clone().with_first_folder(folder))
         };
         read().map_err(|error| error.in_file(path))
     }
 
+    fn contents(&self, file: File) -> Result<Vec<u8>, ReadError> {
+        let (length, mut file) = (file.metadata()?.len(), BufReader::new(file));
+        if length > MAX_TEXT_BYTES && file.fill_buf()?.starts_with(macrocell::MAGIC.as_bytes()) {
+            // Its nodes take nearly as much again.
+            self.allowance().spend(length.saturating_mul(2))?;
+            return read_all(file, length, length);
+        }
+        read_all(file, length, MAX_TEXT_BYTES)
+    }
+
     fn read_with(&self, bytes: &[u8], library: RuleLibrary) -> Result<Loaded, ReadError> {
-        check_length(bytes.len() as u64)?;
         let bytes = gzip::unpacked(bytes)?;
         let text = decode(&bytes)?;
         let Found { read, mut lines, is_pasted } = detect::first_pattern(&text)?;
@@ -157,16 +166,17 @@ impl ReadOptions {
     }
 }
 
-fn read_all(input: impl Read, expected_length: u64) -> Result<Vec<u8>, ReadError> {
-    check_length(expected_length)?;
+fn read_all(input: impl Read, expected_length: u64, limit: u64) -> Result<Vec<u8>, ReadError> {
+    check_length(expected_length, limit)?;
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(expected_length as usize).map_err(io::Error::from)?;
-    input.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
+    input.take(limit + 1).read_to_end(&mut bytes)?;
+    check_length(bytes.len() as u64, limit)?;
     Ok(bytes)
 }
 
-fn check_length(length: u64) -> Result<(), ReadError> {
-    if length > MAX_TEXT_BYTES {
+fn check_length(length: u64, limit: u64) -> Result<(), ReadError> {
+    if length > limit {
         return Err(ReadError::invalid(format!(
             "the size is over the limit of {MAX_TEXT_GIBIBYTES} GiB"
         )));

@@ -62,6 +62,10 @@ impl ReadOptions {
     /// # Errors
     /// As for [`ReadOptions::resolve_name`].
     pub fn resolve_text(&self, text: &str) -> Result<Loaded, ReadError> {
+        if text.trim().contains(['\n', '\r']) {
+            // Untrimmed, since a picture's first row may start with blanks for its dead cells.
+            return self.read(text.as_bytes());
+        }
         // A line that is no name may still hold a pattern. If not, the first refusal says more.
         self.resolve_name(text.trim()).or_else(|refusal| match refusal.cause() {
             ReadCause::NotFound { .. } => self.read(text.as_bytes()).or(Err(refusal)),

@@ -84,6 +84,10 @@ impl Format {
     /// # Errors
     /// If the format cannot hold the pattern or its rule, or `output` fails.
     pub fn write(self, pattern: &Pattern, mut output: impl Write) -> Result<(), WriteError> {
+        self.write_text(pattern, Text::new(self, &mut output))
+    }
+
+    fn write_text(self, pattern: &Pattern, mut text: Text<'_>) -> Result<(), WriteError> {
         self.check_rule(pattern.rule())?;
         if pattern.tree().level() > Quadtree::MAX_LEVEL {
             return Err(Self::Macrocell.too_large(format!("{} levels", Quadtree::MAX_LEVEL)));
@@ -91,7 +95,6 @@ impl Format {
             return Err(Self::Macrocell.too_large(format!("generation 2^{MAX_GENERATION_LOG2}")));
         }
         let pattern = &pattern.clone().checked()?;
-        let mut text = Text { pending: Vec::new(), length: 0, format: self, output: &mut output };
         match self {
             Self::Rle => rle::write(pattern, &mut text),
             Self::Macrocell => macrocell::write(pattern, &mut text),
@@ -99,7 +102,7 @@ impl Format {
             Self::Life106 => life106::write(pattern, &mut text),
         }?;
         text.send()?;
-        Ok(output.flush()?)
+        Ok(text.output.flush()?)
     }
 
     /// A pattern as text.
@@ -131,14 +134,28 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 /// Text on its way out, which is stopped before it grows too long to be read back.
 pub(super) struct Text<'a> {
     pub pending: Vec<u8>,
+    /// The memory cap, if it is not the default.
+    pub memory: Option<u64>,
     length: u64,
+    may_be_any_length: bool,
     format: Format,
     output: &'a mut dyn Write,
 }
 
-impl Text<'_> {
+impl<'a> Text<'a> {
     /// How much is gathered before it is sent on.
     const PIECE: usize = 1 << 16;
+
+    fn new(format: Format, output: &'a mut dyn Write) -> Self {
+        Self {
+            pending: Vec::new(),
+            memory: None,
+            length: 0,
+            may_be_any_length: false,
+            format,
+            output,
+        }
+    }
 
     pub fn number(&mut self, number: impl itoa::Integer) {
         self.pending.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
@@ -152,10 +169,12 @@ impl Text<'_> {
 
     /// Refuses at once a text that is known to need `length` bytes or more.
     pub fn expect(&self, length: f64) -> Result<(), WriteError> {
-        if length > MAX_TEXT_BYTES as f64 {
-            return Err(self.format.too_large(format!("{MAX_TEXT_GIBIBYTES} GiB of text")));
+        if length <= MAX_TEXT_BYTES as f64 || self.may_be_any_length {
+            return Ok(());
         }
-        Ok(())
+        let exception =
+            if self.format == Format::Macrocell { ", except in a plain .mc file" } else { "" };
+        Err(self.format.too_large(format!("{MAX_TEXT_GIBIBYTES} GiB of text{exception}")))
     }
 
     fn send(&mut self) -> Result<(), WriteError> {
@@ -175,14 +194,31 @@ impl Pattern {
     /// If the extension names no format, the format cannot hold the pattern or its rule, or the
     /// file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), WriteError> {
+        self.save_within(path, None)
+    }
+
+    /// As [`Pattern::save`], under a cap like [`Options::memory`](crate::Options::memory) that covers
+    /// the pattern too. A macrocell file comes out longer if memory is short.
+    ///
+    /// # Errors
+    /// As for [`Pattern::save`].
+    pub fn save_within(
+        &self,
+        path: impl AsRef<Path>,
+        memory: Option<u64>,
+    ) -> Result<(), WriteError> {
         let path = path.as_ref();
         let format = Format::of_path(path)?;
         write_atomically(path, |output| {
             if !has_extension(path, "gz") {
-                return format.write(self, output);
+                let may_be_any_length = format == Format::Macrocell;
+                return format.write_text(
+                    self,
+                    Text { memory, may_be_any_length, ..Text::new(format, output) },
+                );
             }
             let mut encoder = GzEncoder::new(output, COMPRESSION);
-            format.write(self, &mut encoder)?;
+            format.write_text(self, Text { memory, ..Text::new(format, &mut encoder) })?;
             Ok(encoder.try_finish()?)
         })
     }

@@ -33,9 +33,11 @@ impl<'a> Destination<'a> {
         !matches!(self, Self::File(file) if file.is_file() || !file.exists())
     }
 
-    pub fn write(self, pattern: &Pattern) -> Result<()> {
+    pub fn write(self, pattern: &Pattern, memory: Option<u64>) -> Result<()> {
         match self {
-            Self::File(file) => pattern.save(file).with_context(|| cannot_write(file)),
+            Self::File(file) => {
+                pattern.save_within(file, memory).with_context(|| cannot_write(file))
+            }
             Self::StandardOutput => console::output(|stdout| {
                 Format::Rle.write(pattern, stdout).map_err(|error| match error {
                     WriteError::Io(error) => error,

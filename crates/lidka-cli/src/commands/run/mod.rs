@@ -13,11 +13,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::error::ErrorKind;
-use lidka::{BigUint, Pattern, Universe, parse_count, with_commas};
+use lidka::{BigUint, EngineKind, Pattern, Universe, parse_count, with_commas};
 
 use self::destination::Destination;
 use self::population::PopulationArgs;
-use self::summary::Summary;
+use self::summary::{Effort, Summary};
 use crate::args::{EngineArgs, PatternArgs};
 use crate::console;
 use crate::progress::Progress;
@@ -71,12 +71,12 @@ impl Run {
             && options.engine.is_none()
             && self.population.file.is_none()
         {
-            self.write(|| Pattern::clone(&pattern), Duration::ZERO, &signals)?;
-            return self.report(&Summary::of_pattern(&pattern));
+            self.write(&pattern, Duration::ZERO, &signals)?;
+            return self.report(&Summary::of_pattern(&pattern, None));
         }
 
         let started = Instant::now();
-        let mut universe = ManuallyDrop::new(Universe::with_options(&pattern, &options)?);
+        let mut universe = Universe::with_options(&pattern, &options)?;
         let start_up = started.elapsed();
         // Only the universe keeps the cells, so that the result can take their place in memory.
         let pattern = without_cells(ManuallyDrop::into_inner(pattern));
@@ -94,12 +94,21 @@ impl Run {
         // The samples so far are kept whatever happened, and their failure costs no other result.
         let logged = self.population.write(log.as_ref(), &pattern);
         if let Err(cause) = outcome {
-            return Err(self.stopped_short(cause, &pattern, &mut universe, &target, time));
+            return Err(self.stopped_short(cause, &pattern, universe, &target, time));
         }
-        self.write(|| universe.pattern(), time, &signals)?;
+        let effort = Effort::of(&universe, time, options.engine.map(|_| start_up));
+        // The other engines can measure their cells without building the pattern.
+        let is_tree = matches!(universe.engine(), EngineKind::Hash | EngineKind::Stream);
+        let summary = if is_tree || self.output.is_some() {
+            let result = ManuallyDrop::new(universe.into_pattern());
+            self.write(&result, time, &signals)?;
+            Summary::of_pattern(&result, Some(effort))
+        } else {
+            Summary::of_universe(&mut ManuallyDrop::new(universe), effort)
+        };
         logged?;
         signals.stop_deferring();
-        self.report(&Summary::of_run(&mut universe, time, options.engine.map(|_| start_up)))
+        self.report(&summary)
     }
 
     fn destination(&self) -> Option<Destination<'_>> {
@@ -122,21 +131,16 @@ impl Run {
         Ok(target)
     }
 
-    /// Writes the result of a run that took `time`, if it is wanted; only then is it built.
-    fn write(
-        &self,
-        result: impl FnOnce() -> Pattern,
-        time: Duration,
-        signals: &Signals,
-    ) -> Result<()> {
+    /// Writes the result of a run that took `time`, if it is wanted.
+    fn write(&self, result: &Pattern, time: Duration, signals: &Signals) -> Result<()> {
         let Some(destination) = self.destination() else { return Ok(()) };
         if destination.may_block() {
             signals.stop_deferring();
         } else {
             signals.defer();
         }
-        let result = ManuallyDrop::new(result());
-        destination.write(&result).map_err(|cause| self.not_written(cause, &result, time))
+        let written = destination.write(result, self.engine.options().memory);
+        written.map_err(|cause| self.not_written(cause, result, time))
     }
 
     fn report(&self, summary: &Summary) -> Result<()> {

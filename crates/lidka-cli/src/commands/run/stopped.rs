@@ -1,10 +1,10 @@
 //! What the user is told when a run cannot end as asked: how far it got, where that was saved, and
 //! the command that carries on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Error;
+use anyhow::{Error, Result};
 use lidka::{BigUint, Pattern, RunError, Universe, with_commas};
 
 use super::Run;
@@ -23,23 +23,32 @@ impl Run {
         &self,
         cause: Error,
         start: &Pattern,
-        universe: &mut Universe,
+        universe: Universe,
         target: &BigUint,
         time: Duration,
     ) -> Error {
         let reached = format!("Stopped at generation {}", with_commas(universe.generation()));
+        let needs_memory = cause.downcast_ref() == Some(&RunError::OutOfMemory);
         let is_worth_saving = self.output_file().is_some() || time >= WORTH_SAVING_UNASKED;
         if universe.generation() == start.generation() || !is_worth_saving {
-            return cause.context(Advice(format!("{reached}.")));
+            let remedy =
+                if needs_memory { " It needs a larger --memory, or a larger machine." } else { "" };
+            return cause.context(Advice(format!("{reached}.{remedy}")));
         }
-        let needs_memory = cause.downcast_ref() == Some(&RunError::OutOfMemory);
-        let news = match rescue::save(&universe.pattern(), self.output_file(), "unfinished") {
-            Ok(file) => format!(
-                "{reached}, which is saved as {}. To carry on{}:\n  {}",
-                file.display(),
-                if needs_memory { ", with a larger --memory or on a larger machine" } else { "" },
-                self.command_to_carry_on(&file, target, cause.downcast_ref())
-            ),
+        let news = match self.rescue(&universe.into_pattern(), "unfinished") {
+            Ok(file) => {
+                let needs_memory = needs_memory || self.is_too_long_for_the_cap(&file);
+                format!(
+                    "{reached}, which is saved as {}. To carry on{}:\n  {}",
+                    file.display(),
+                    if needs_memory {
+                        ", with a larger --memory or on a larger machine"
+                    } else {
+                        ""
+                    },
+                    self.command_to_carry_on(&file, target, needs_memory, cause.downcast_ref())
+                )
+            }
             Err(error) => format!("{reached}, which could not be saved: {error:#}"),
         };
         cause.context(Advice(news))
@@ -50,27 +59,35 @@ impl Run {
         if time < WORTH_SAVING_ELSEWHERE || cause.is::<OutputClosed>() {
             return cause;
         }
-        let news = match rescue::save(result, self.output_file(), "result") {
+        let news = match self.rescue(result, "result") {
             Ok(file) => format!("The result is saved as {} instead.", file.display()),
             Err(error) => format!("Nor could the result be saved elsewhere: {error:#}"),
         };
         cause.context(Advice(news))
     }
 
-    /// This command again, from `file` and without the option that `cause` shows to be at fault.
+    fn rescue(&self, pattern: &Pattern, label: &str) -> Result<PathBuf> {
+        rescue::save(pattern, self.output_file(), label, self.engine.options().memory)
+    }
+
+    /// Loading takes up to twice a file's length, and a chaotic pattern's text is many times its cells.
+    fn is_too_long_for_the_cap(&self, file: &Path) -> bool {
+        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        self.engine.options().memory.is_some_and(|cap| length > cap / 2)
+    }
+
+    /// This command again, from `file` and without an option that is at fault.
     /// The rule, with any file of its own, is in there by now.
     fn command_to_carry_on(
         &self,
         file: &Path,
         target: &BigUint,
+        needs_memory: bool,
         cause: Option<&RunError>,
     ) -> String {
         let mut options = self.engine.options();
-        match cause {
-            Some(RunError::OutOfMemory) => options.memory = None,
-            Some(RunError::Gpu(_)) => options.engine = None,
-            _ => {}
-        }
+        options.memory.take_if(|_| needs_memory);
+        options.engine.take_if(|_| matches!(cause, Some(RunError::Gpu(_))));
         let mut command = format!("lidka run {} --until {target}", shell_word(file));
         let mut add = |option: &str, value: Option<String>| {
             command.extend(value.map(|value| format!(" {option} {value}")));

@@ -12,50 +12,56 @@ pub struct Summary {
     bounds: Option<Rect>,
     rule: Rule,
     /// `None` if there was nothing to run.
-    engine: Option<EngineKind>,
+    effort: Option<Effort>,
+}
+
+/// What ran the pattern, and for how long.
+pub struct Effort {
+    engine: EngineKind,
     gpu_name: Option<String>,
     time: Duration,
     /// The part of `time` that it took to start the engine, if one was named.
     start_up: Option<Duration>,
 }
 
+impl Effort {
+    pub fn of(universe: &Universe, time: Duration, start_up: Option<Duration>) -> Self {
+        let gpu_name = universe.gpu_name().map(String::from);
+        Self { engine: universe.engine(), gpu_name, time, start_up }
+    }
+}
+
 impl Summary {
-    pub fn of_pattern(pattern: &Pattern) -> Self {
+    pub fn of_pattern(pattern: &Pattern, effort: Option<Effort>) -> Self {
         Self {
             generation: pattern.generation().clone(),
             population: pattern.population(),
             bounds: pattern.bounds(),
             rule: pattern.rule().clone(),
-            engine: None,
-            gpu_name: None,
-            time: Duration::ZERO,
-            start_up: None,
+            effort,
         }
     }
 
-    /// Asks only for figures, which an engine has without building the pattern.
-    pub fn of_run(universe: &mut Universe, time: Duration, start_up: Option<Duration>) -> Self {
+    pub fn of_universe(universe: &mut Universe, effort: Effort) -> Self {
         Self {
             generation: universe.generation().clone(),
             population: universe.population(),
             bounds: universe.bounds(),
             rule: universe.rule().clone(),
-            engine: Some(universe.engine()),
-            gpu_name: universe.gpu_name().map(String::from),
-            time,
-            start_up,
+            effort: Some(effort),
         }
     }
 
     /// Numbers that can pass 2^53 are strings, since JSON's readers would round them.
     pub fn to_json(&self) -> Value {
         let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
+        let effort = self.effort.as_ref();
         let mut summary = json!({
             "generation": self.generation.to_string(),
             "population": self.population.to_string(),
             "rule": self.rule.to_string(),
-            "engine": self.engine.map_or("none", Into::into),
-            "seconds": seconds(self.time),
+            "engine": effort.map_or("none", |effort| effort.engine.into()),
+            "seconds": effort.map_or(0.0, |effort| seconds(effort.time)),
             "bounds": self.bounds.as_ref().map(|bounds| json!({
                 "x": bounds.x.to_string(),
                 "y": bounds.y.to_string(),
@@ -63,8 +69,8 @@ impl Summary {
                 "height": bounds.height.to_string(),
             })),
         });
-        if let Some(name) = &self.gpu_name {
-            summary["gpu"] = json!({"adapter": name, "start_seconds": self.start_up.map(seconds)});
+        if let Some(Effort { gpu_name: Some(name), start_up, .. }) = effort {
+            summary["gpu"] = json!({"adapter": name, "start_seconds": start_up.map(seconds)});
         }
         summary
     }
@@ -79,9 +85,9 @@ impl fmt::Display for Summary {
             writeln!(formatter, "Bounds      {width} x {height} at ({}, {})", bounds.x, bounds.y)?;
         }
         write!(formatter, "Rule        {}", self.rule)?;
-        if let Some(engine) = self.engine {
-            let place = self.gpu_name.as_ref().map_or(String::new(), |name| format!(" on {name}"));
-            write!(formatter, "\nEngine      {engine}{place}, {:.3} s", self.time.as_secs_f64())?;
+        if let Some(Effort { engine, gpu_name, time, .. }) = &self.effort {
+            let place = gpu_name.as_ref().map_or(String::new(), |name| format!(" on {name}"));
+            write!(formatter, "\nEngine      {engine}{place}, {:.3} s", time.as_secs_f64())?;
         }
         Ok(())
     }

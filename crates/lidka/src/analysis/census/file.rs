@@ -1,5 +1,6 @@
 //! A census as JSON, and the file that a search is saved in and resumed from.
 
+use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use std::{fs, io};
@@ -7,7 +8,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::{Census, CensusError};
-use crate::format::write_atomically;
+use crate::format::{MAX_TEXT_BYTES, write_atomically};
 use crate::pattern::Symmetry;
 use crate::rule::Rule;
 use crate::text::text_of;
@@ -62,7 +63,9 @@ impl Census {
     /// # Errors
     /// As for [`Census::from_json`], and if the file cannot be read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, CensusError> {
-        let bytes = fs::read(path)?;
+        // No census is as long as the limit, so what is cut off there is refused as malformed.
+        let mut bytes = Vec::new();
+        fs::File::open(path)?.take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
         Self::from_json(&text_of(&bytes))
     }
 

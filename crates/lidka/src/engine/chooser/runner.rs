@@ -75,10 +75,10 @@ impl Runner {
         if self.kind == Some(kind) {
             return Ok(());
         }
-        let pattern = self.pattern().clone();
-        (self.kind, self.board) = (None, None);
         let is_hash = matches!(kind, EngineKind::Hash | EngineKind::Stream);
-        self.hash.take_if(|hash| !is_hash && hash.memory() > self.resources.memory / 8);
+        let keeps_hash = is_hash
+            || self.hash.as_ref().is_some_and(|hash| hash.memory() <= self.resources.memory / 8);
+        let pattern = self.leave_engine(keeps_hash);
         match (kind, &mut self.hash) {
             (EngineKind::Hash | EngineKind::Stream, Some(hash)) => hash.load(kind, &pattern)?,
             (EngineKind::Hash | EngineKind::Stream, None) => {
@@ -100,6 +100,16 @@ impl Runner {
         }
         self.kind = Some(kind);
         Ok(())
+    }
+
+    /// Takes the pattern out of its engine. Whatever is not kept makes way for it first.
+    pub fn leave_engine(&mut self, keeps_hash: bool) -> Pattern {
+        self.board.iter_mut().for_each(|board| board.retire());
+        self.hash.iter_mut().filter(|_| !keeps_hash).for_each(|hash| hash.retire());
+        let pattern = self.pattern().clone();
+        (self.kind, self.board) = (None, None);
+        self.hash.take_if(|_| !keeps_hash);
+        pattern
     }
 
     /// What a new engine may use, beside the snapshot and any HashLife that is being kept warm.

@@ -348,6 +348,11 @@ impl Engine for HashLife {
         &self.generation
     }
 
+    fn retire(&mut self) {
+        self.store.table.release();
+        self.export = Export::default();
+    }
+
     fn cells(&mut self) -> Quadtree {
         let Root { layers, level } = self.root;
         let [first, second] = self

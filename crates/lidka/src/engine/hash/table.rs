@@ -254,6 +254,11 @@ impl Table {
         Ok(Self { lines: Buffer::zeroed((bytes / size_of::<Line>()).max(2))?, is_crowded: false })
     }
 
+    /// Frees the lines, after which nothing may be looked up.
+    pub fn release(&mut self) {
+        self.lines = Buffer::default();
+    }
+
     pub fn lines(&self) -> Lines<'_> {
         Lines(&self.lines)
     }

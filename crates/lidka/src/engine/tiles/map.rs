@@ -61,8 +61,13 @@ impl TileMap {
 
     fn bytes_per_tile(planes: usize) -> usize {
         const BOOKKEEPING: usize = 160;
-        // Half a window more is for the pattern that the tiles will become, as far as it has grown.
-        planes * (3 * size_of::<Window>() / 2 + 2 * size_of::<Rim>()) + BOOKKEEPING
+        // Three quarters of a window more is for the pattern that the tiles will become.
+        planes * (7 * size_of::<Window>() / 4 + 2 * size_of::<Rim>()) + BOOKKEEPING
+    }
+
+    /// Frees all that reading the tiles does not need.
+    pub fn retire(&mut self) {
+        (self.next_rims, self.ids) = Default::default();
     }
 
     /// Makes room for at least `tiles` in all.

@@ -132,6 +132,10 @@ impl Engine for Tiles {
         &self.generation
     }
 
+    fn retire(&mut self) {
+        self.map.retire();
+    }
+
     fn cells(&mut self) -> Quadtree {
         convert::export(&self.map, &self.kernel, self.lag())
             .translated(&self.origin[0], &self.origin[1])

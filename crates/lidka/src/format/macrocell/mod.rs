@@ -11,6 +11,9 @@ mod write;
 pub(super) use self::read::read;
 pub(super) use self::write::write;
 
+/// How every file starts.
+pub(super) const MAGIC: &str = "[M2]";
+
 /// A node's number. 0 is an empty square of any level.
 type Id = u32;
 

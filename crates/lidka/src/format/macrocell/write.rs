@@ -7,10 +7,13 @@ use std::io::Write;
 use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
-use super::{DEFINITION_CONTINUED, DEFINITION_LINE, Id, LEAF_LEVEL, LEAF_SIDE, transpose_bytes};
-use crate::format::WriteError;
+use super::{
+    DEFINITION_CONTINUED, DEFINITION_LINE, Id, LEAF_LEVEL, LEAF_SIDE, MAGIC, transpose_bytes,
+};
 use crate::format::notes::{Labels, pieces};
 use crate::format::write::Text;
+use crate::format::{Format, WriteError};
+use crate::memory;
 use crate::pattern::Pattern;
 use crate::pattern::block::{Block, set_bits};
 use crate::pattern::quadtree::half_side;
@@ -35,7 +38,7 @@ static LEAF_ROWS: [([u8; LEAF_SIDE + 1], u8); 256] = {
 
 pub(in crate::format) fn write(pattern: &Pattern, text: &mut Text<'_>) -> Result<(), WriteError> {
     let (rule, tree) = (pattern.rule(), pattern.tree());
-    writeln!(text.pending, "[M2] (lidka {})\n#R {rule}", env!("CARGO_PKG_VERSION"))?;
+    writeln!(text.pending, "{MAGIC} (lidka {})\n#R {rule}", env!("CARGO_PKG_VERSION"))?;
     if !pattern.generation().is_zero() {
         writeln!(text.pending, "#G {}", pattern.generation())?;
     }
@@ -51,6 +54,7 @@ pub(in crate::format) fn write(pattern: &Pattern, text: &mut Text<'_>) -> Result
     // Cells in our root's top row lie just outside a macrocell root of the same level.
     let level = tree.level() + u32::from(bounds.y == -half_side(tree.level()));
     let mut writer = Writer {
+        room: Room { pattern, cap: text.memory, share: None, taken: 0 },
         text,
         // Golly reads 8x8 leaves only in its two-state algorithms.
         has_word_leaves: matches!(rule.family(), Family::TwoState(_)),
@@ -65,6 +69,7 @@ pub(in crate::format) fn write(pattern: &Pattern, text: &mut Text<'_>) -> Result
 
 struct Writer<'a, 'b> {
     text: &'a mut Text<'b>,
+    room: Room<'a>,
     has_word_leaves: bool,
     count: Id,
     /// The nodes written so far. Branches are kept by level, so that the busy levels stay in the cache.
@@ -84,13 +89,58 @@ impl Hash for Children {
     }
 }
 
-/// A table of nodes that can take one more. If memory is short it forgets the others, which only
-/// makes the file longer: a run that has filled its memory must still be saved.
-fn with_room<Node: Eq + Hash>(written: &mut FxHashMap<Node, Id>) -> &mut FxHashMap<Node, Id> {
-    if written.try_reserve(1).is_err() {
-        written.clear();
+/// The memory for the tables of nodes, which for a chaotic pattern would take several times its own.
+struct Room<'a> {
+    pattern: &'a Pattern,
+    cap: Option<u64>,
+    /// Worked out only once it matters, since that takes a pass over the pattern.
+    share: Option<u64>,
+    /// Every size that a table has had, since one that grows needs its old memory too.
+    taken: u64,
+}
+
+impl Room<'_> {
+    const ALWAYS_ALLOWED: u64 = 2 << 20;
+    /// No table is kept smaller than this many nodes.
+    const SMALLEST_TABLE: usize = 64;
+
+    /// Lets a table take one more node. If memory is short it forgets the others, which only makes
+    /// the file longer: a run that has filled its memory must still be saved.
+    #[inline]
+    fn for_one_more<'t, Node: Eq + Hash>(
+        &mut self,
+        written: &'t mut FxHashMap<Node, Id>,
+    ) -> &'t mut FxHashMap<Node, Id> {
+        let nodes = written.len();
+        if nodes == written.capacity() && nodes >= Self::SMALLEST_TABLE {
+            // A table doubles, keeps an eighth spare, and has a byte more for each entry.
+            let bytes = (2 * nodes / 7 * 8 * (size_of::<(Node, Id)>() + 1)) as u64;
+            if !self.take(bytes) || written.try_reserve(1).is_err() {
+                written.clear();
+            }
+        }
+        written
     }
-    written
+
+    fn take(&mut self, bytes: u64) -> bool {
+        let wanted = self.taken + bytes;
+        // The margins are for the program, and for the table of squares.
+        let share = || {
+            let cap = self.cap.unwrap_or_else(memory::safe_share);
+            (cap / 4 * 3).saturating_sub(self.pattern.memory() as u64 / 4 * 5)
+        };
+        let fits =
+            wanted <= Self::ALWAYS_ALLOWED || wanted <= *self.share.get_or_insert_with(share);
+        if fits {
+            self.taken = wanted;
+        }
+        fits
+    }
+}
+
+fn next_id(count: &mut Id) -> Result<Id, WriteError> {
+    *count = count.checked_add(1).ok_or_else(|| Format::Macrocell.too_large("2^32 nodes"))?;
+    Ok(*count)
 }
 
 /// The 64 leaves of a block, row by row.
@@ -189,7 +239,7 @@ impl Writer<'_, '_> {
     }
 
     fn leaf(&mut self, cells: u64) -> Result<Id, WriteError> {
-        let entry = match with_room(&mut self.leaves).entry(cells) {
+        let entry = match self.room.for_one_more(&mut self.leaves).entry(cells) {
             Entry::Occupied(known) => return Ok(*known.get()),
             Entry::Vacant(entry) => entry,
         };
@@ -200,15 +250,18 @@ impl Writer<'_, '_> {
             self.text.pending.truncate(end);
         }
         self.text.end_line()?;
-        self.count += 1;
-        Ok(*entry.insert(self.count))
+        Ok(*entry.insert(next_id(&mut self.count)?))
     }
 
     fn branch(&mut self, level: u32, children: [Id; 4]) -> Result<Id, WriteError> {
         if children == [0; 4] {
             return Ok(0);
         }
-        let entry = match with_room(&mut self.branches[level as usize]).entry(Children(children)) {
+        let entry = match self
+            .room
+            .for_one_more(&mut self.branches[level as usize])
+            .entry(Children(children))
+        {
             Entry::Occupied(known) => return Ok(*known.get()),
             Entry::Vacant(entry) => entry,
         };
@@ -218,7 +271,6 @@ impl Writer<'_, '_> {
             self.text.number(child);
         }
         self.text.end_line()?;
-        self.count += 1;
-        Ok(*entry.insert(self.count))
+        Ok(*entry.insert(next_id(&mut self.count)?))
     }
 }

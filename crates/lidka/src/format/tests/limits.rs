@@ -101,6 +101,50 @@ fn scattered_cells_stop_at_the_memory_cap() {
 }
 
 #[test]
+fn lone_cells_share_their_blocks() {
+    let cells = (0..40_000).map(|index| (index % 200 * 201, index / 200 * 203));
+    let strewn = Pattern::from_cells(cells.clone());
+    assert_eq!(strewn.population(), 40_000_u32.into());
+    assert!(cells.into_iter().all(|(x, y)| strewn.get(x, y) == 1));
+    for format in [Format::Life106, Format::Rle] {
+        let loaded = read(&format.text(&strewn).unwrap());
+        assert_eq!(loaded, strewn);
+        assert!(loaded.memory() < 40_000 * 300, "{format}: {}", loaded.memory());
+    }
+}
+
+#[test]
+fn a_macrocell_file_saved_in_little_memory_is_longer_and_holds_the_same_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    let half = Pattern::random(1600, 1600, 0.5, 1).unwrap();
+    let twice = half.union(&half.translated(0, 1608));
+    let [short, ample] = [Some(0), None].map(|memory| {
+        let file = folder.path().join("twice.mc");
+        twice.save_within(&file, memory).unwrap();
+        assert_eq!(Pattern::load(&file).unwrap(), twice);
+        file.metadata().unwrap().len()
+    });
+    assert!(short > ample, "{short} {ample}");
+}
+
+#[test]
+fn only_a_plain_macrocell_file_may_pass_the_limit_on_text() {
+    let options = ReadOptions { memory: Some(1 << 30), ..options() };
+    for (start, message) in [("[M2]\n", "memory cap of 1024 MiB"), (GLIDER, "limit of 1 GiB")] {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(start.as_bytes()).unwrap();
+        file.as_file().set_len((1 << 30) + 1).unwrap();
+        let error = options.read_file(&file).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn the_search_for_a_pattern_comes_to_an_end() {
+    assert_refused("\n".repeat(5_000_000) + GLIDER, "first 5 million lines");
+}
+
+#[test]
 fn no_note_can_break_out_of_its_comment() {
     let long = "3o$".repeat(10_000);
     let notes = Notes {

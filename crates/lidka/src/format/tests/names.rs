@@ -138,3 +138,9 @@ fn the_seed_that_was_chosen_makes_the_soup_again() {
     let again = ReadOptions { seed: first.seed, ..options() }.resolve("random:40x30").unwrap();
     assert_eq!(first.pattern, again.pattern);
 }
+
+#[test]
+fn a_text_keeps_the_blanks_that_start_its_picture() {
+    let glider = options().resolve_text(" O\n  O\nOOO\n").unwrap().pattern;
+    assert_eq!(glider, super::read(super::GLIDER));
+}
