@@ -37,9 +37,9 @@ mod native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    #[cfg(feature = "gpu")]
     #[pymodule_init]
-    fn install_gpu(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+    fn install_engines(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        #[cfg(feature = "gpu")]
         lidka_gpu::install();
         Ok(())
     }
