@@ -117,7 +117,8 @@ impl Runner {
         // Measuring the snapshot takes a pass over it, which a small one is not worth.
         let is_large = self.snapshot.tree().block_count() * 16.0 * size_of::<Plane>() as f64
             > self.resources.memory as f64;
-        let held = if is_large { self.snapshot.memory() } else { 0 }
+        // The allocator keeps about a quarter as much again, of what it took to build the snapshot.
+        let held = if is_large { self.snapshot.memory() / 4 * 5 } else { 0 }
             + self.hash.as_ref().map_or(0, |hash| hash.memory());
         Resources { memory: self.resources.memory.saturating_sub(held), ..self.resources.clone() }
     }
