@@ -137,7 +137,9 @@ fn a_huge_job_starts_on_hardware_and_never_on_a_software_adapter() {
 
 #[test]
 fn a_long_job_gives_the_card_a_trial_and_carries_on_if_it_cannot_load() {
-    let card = Card::new(&full_torus(2048), 0);
+    // Life could settle, and the run be over, before the trial is due. Seeds never does.
+    let seeds = full_torus(2048).with_rule("B2/S:T2048,2048".parse().unwrap()).unwrap();
+    let card = Card::new(&seeds, 0);
     let mut chooser = card.chooser(None);
     run_until(&mut chooser, 1 << 40, |_| card.requests.load(Relaxed) > 0);
     assert!(chooser.runner.gpu.is_none() && chooser.engine() != EngineKind::Gpu);
