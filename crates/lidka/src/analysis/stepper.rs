@@ -50,7 +50,7 @@ impl<'a> Stepper<'a> {
     }
 
     pub fn has_apgcodes(&self) -> bool {
-        self.has_objects && self.kernel.planes() == 1
+        self.has_objects && (self.kernel.planes() == 1 || self.kernel.rule().has_dying_states())
     }
 
     /// Whether each part of a pattern in this rule runs as it does from [`Stepper::start`].
@@ -107,7 +107,7 @@ impl<'a> Stepper<'a> {
         Ok(())
     }
 
-    /// For even and odd generations of a two-state rule of reach 1: whether the middle of nine cells
+    /// For even and odd generations of a rule of reach 1: whether the middle of nine cells
     /// is alive next. The index has the cell in column x and row y as bit x + 3y.
     pub fn births(&self) -> Result<&[[bool; 512]; 2]> {
         if let Some(tables) = self.births.get() {

@@ -5,8 +5,8 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::parse;
 use super::shared::{Document, ReadError};
+use super::{apgcode, parse};
 #[cfg(feature = "zip")]
 use super::{bundle, shared::stream};
 use crate::pattern::allowance::Allowance;
@@ -131,6 +131,10 @@ impl ReadOptions {
             }
             (None, None) => Rule::default(),
         };
+        if !document.dying_cells.is_empty() {
+            document.tree =
+                apgcode::with_dying_cells(&document.tree, &document.dying_cells, &rule)?;
+        }
         let tree = match document.shift_onto(rule.grid(), self.rule.is_some()) {
             Some((dx, dy)) => document.tree.translated(&dx, &dy),
             None => document.tree,

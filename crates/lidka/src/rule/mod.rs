@@ -134,6 +134,12 @@ impl Rule {
         matches!(self.family(), Family::TwoState(_))
     }
 
+    /// Whether a cell that fails to survive counts up through further states, as in Generations.
+    pub(crate) fn has_dying_states(&self) -> bool {
+        self.states() > 2
+            && matches!(self.family(), Family::Generations { .. } | Family::LargerThanLife(_))
+    }
+
     /// Whether this is B3/S23, on whatever grid.
     pub(crate) fn is_life(&self) -> bool {
         *self == Self { grid: self.grid, ..Self::default() }

@@ -40,7 +40,7 @@ pub struct Periodic {
     pub dy: i64,
     /// Its common name, if it has one.
     pub name: Option<&'static str>,
-    /// Its canonical apgcode, in a two-state rule.
+    /// Its canonical apgcode, in a two-state, Generations or Larger than Life rule.
     pub apgcode: Option<String>,
     /// The mean number of cells that change in a generation.
     pub heat: Option<f64>,

@@ -116,7 +116,7 @@ impl Classifier<'_> {
     }
 }
 
-/// The cells of a two-state torus with their copies just beyond its seams, as they would lie on the plane.
+/// The cells of a torus with their copies just beyond its seams, as they would lie on the plane.
 fn unrolled(cells: Cells, grid: Grid) -> Cells {
     if grid.topology() != Topology::TORUS {
         return cells;
@@ -128,9 +128,13 @@ fn unrolled(cells: Cells, grid: Grid) -> Cells {
         }
         None => (at..at + 1).step_by(1),
     };
+    let cells = &cells;
     let beyond = cells.positions().flat_map(|[x, y]| {
-        copies(y, grid.rows()).flat_map(move |y| copies(x, grid.columns()).map(move |x| [x, y]))
+        let places = copies(y, grid.rows())
+            .flat_map(move |y| copies(x, grid.columns()).map(move |x| [x, y]));
+        let planes =
+            move |at| cells.planes_at([x, y]).map(move |(plane, bits)| (at, plane, bits & 1));
+        places.filter(move |&[x, y]| !grid.contains(x, y)).flat_map(planes)
     });
-    let beyond = beyond.filter(|&[x, y]| !grid.contains(x, y)).map(|at| (at, 0, 1));
     Cells::from_words(cells.words_moved([0, 0]).chain(beyond))
 }

@@ -3,7 +3,7 @@
 use crate::analysis::budget::Result;
 use crate::analysis::cells::Cells;
 use crate::analysis::stepper::{Cycle, Stepper};
-use crate::format::apgcode;
+use crate::format::apgcode::{self, layers_of};
 use crate::pattern::Transform;
 
 /// Catagolue spells out no object with a larger box (margin included) or a longer code.
@@ -53,10 +53,12 @@ impl ShortestCode {
             rows[y] |= 1 << (x % 64);
             columns[x] |= 1 << (y % 64);
         });
-        let mut encoded = 0;
+        let (states, mut encoded) = (stepper.kernel.rule().states(), 0);
         for &orientation in &stepper.symmetries {
-            if self.may_improve(orientation) {
-                let cells: Vec<_> = phase.positions().map(|[x, y]| (x, y)).collect();
+            if states > 2 || self.may_improve(orientation) {
+                let layers = |at| if states > 2 { layers_of(phase.state(at), states) } else { 1 };
+                let cells: Vec<_> =
+                    phase.positions().map(|at| (at[0], at[1], layers(at))).collect();
                 let code = apgcode::canonical([&cells[..]], &[orientation]);
                 encoded += population;
                 let is_better = |best: &String| (code.len(), &code) < (best.len(), best);
@@ -68,7 +70,7 @@ impl ShortestCode {
         encoded
     }
 
-    /// False if the latest phase, turned this way, certainly has no better code than the best. This
+    /// False if the latest phase, of two states and turned this way, certainly has no better code than the best. This
     /// is far cheaper than finding its code, and rules out nearly every phase of a long period.
     fn may_improve(&self, orientation: Transform) -> bool {
         let Some(best) = &self.best else { return true };

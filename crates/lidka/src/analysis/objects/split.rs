@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::components::{Components, DisjointSets, Run, links};
 use crate::analysis::budget::Result;
 use crate::analysis::cells::Cells;
-use crate::analysis::stepper::{Cycle, Stepper};
+use crate::analysis::stepper::{Cycle, Evolution, Stepper};
 
 /// Past any of these apgsearch leaves a group whole.
 const MOST_ISLANDS: usize = 16;
@@ -57,9 +57,8 @@ impl SharedCell<'_> {
 /// Parts that each run alone as they do in the whole, and that may split further. There are fewer
 /// than two if the cells are one object.
 pub(super) fn parts(cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<Vec<Cells>> {
-    // Beyond the nearest neighbours, cells that have any neighbour in common stay together.
-    let distance = if stepper.reach > 1 { 2 * stepper.reach } else { 1 };
-    let (mut islands, mut shared) = (Components::new(cells, distance, stepper)?, BTreeSet::new());
+    let mut islands = Components::new(cells, stepper.reach, stepper)?;
+    let mut shared = BTreeSet::new();
     for _ in 0..cycle.period {
         if stepper.reach == 1 {
             let latest = shared_cells(&islands, stepper)?;
@@ -74,6 +73,10 @@ pub(super) fn parts(cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<Ve
         islands.step()?;
     }
     islands.close_cycle(cycle.shift);
+    if stepper.reach > 1 {
+        let islands = islands.parts(|island| island).into_iter().map(|part| part.1).collect();
+        return cut_by_running(cells, islands, cycle, stepper);
+    }
     let shared = shared.iter().map(|cell| cell.relabelled(|island| islands.sets.find(island)));
     let shared: Vec<_> = shared.filter(SharedCell::matters).collect();
     let cells_only =
@@ -108,6 +111,47 @@ pub(super) fn parts(cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<Ve
     cells_only(labels.map_or_else(Vec::new, |label| islands.parts(|root| label(rank(root)))))
 }
 
+/// Cuts islands in two, if each side runs alone as it does in the whole. This serves beyond the
+/// nearest neighbours, where there is no table of births.
+fn cut_by_running(
+    cells: &Cells,
+    islands: Vec<Cells>,
+    cycle: Cycle,
+    stepper: &Stepper,
+) -> Result<Vec<Cells>> {
+    if !(2..=MOST_ISLANDS).contains(&islands.len()) {
+        let are_apart = islands.len() > 1 && run_apart(cells, &islands, cycle, stepper)?;
+        return Ok(if are_apart { islands } else { Vec::new() });
+    }
+    let standard = standard_phase(cells, cycle, stepper)?;
+    if standard != *cells {
+        return parts(&standard, cycle, stepper);
+    }
+    for cut in 1..1_u32 << (islands.len() - 1) {
+        let sides = [0, 1].map(|side| {
+            let members = (0..).zip(&islands).filter(|(index, _)| cut >> index & 1 == side);
+            Cells::union(members.map(|(_, island)| island))
+        });
+        if run_apart(cells, &sides, cycle, stepper)? {
+            return Ok(sides.into());
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// Whether some parts, each run alone, add up to the whole throughout its cycle, and come back.
+fn run_apart(whole: &Cells, parts: &[Cells], cycle: Cycle, stepper: &Stepper) -> Result<bool> {
+    let mut together = stepper.start(whole.clone(), 0);
+    let mut apart: Vec<_> = parts.iter().map(|part| stepper.start(part.clone(), 0)).collect();
+    for _ in 0..cycle.period {
+        apart.iter_mut().chain([&mut together]).try_for_each(Evolution::step)?;
+        if Cells::union(apart.iter().map(|part| &part.cells)) != together.cells {
+            return Ok(false);
+        }
+    }
+    Ok(parts.iter().zip(apart).all(|(part, later)| part.moved(cycle.shift) == later.cells))
+}
+
 /// The shared cells that matter in the latest generation.
 fn shared_cells<'a>(islands: &Components, stepper: &'a Stepper) -> Result<Vec<SharedCell<'a>>> {
     let Components { runs, labels, evolution, .. } = islands;
@@ -118,11 +162,11 @@ fn shared_cells<'a>(islands: &Components, stepper: &'a Stepper) -> Result<Vec<Sh
         }
     });
     // The position of each neighbour of those runs, the island, and the bit that it sets there.
-    let mut neighbours = Vec::new();
+    let (mut neighbours, has_dying) = (Vec::new(), stepper.kernel.planes() > 1);
     for run in (0..runs.len()).filter(|&run| is_near_another[run]) {
         let Run { y, left, right } = runs[run];
         stepper.budget.check_room(neighbours.len() / 4)?;
-        for x in left..=right {
+        for x in (left..=right).filter(|&x| !has_dying || evolution.cells.state([x, y]) == 1) {
             neighbours
                 .extend((0..9).map(|bit| ((y - bit / 3, x - bit % 3), labels[run], 1 << bit)));
         }
@@ -159,8 +203,9 @@ fn join_dependants(shared: &[SharedCell], islands: &mut DisjointSets) -> bool {
 
 /// The even phase whose cells, once cropped, come first in reading order.
 fn standard_phase(cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<Cells> {
-    let in_reading_order =
-        |cells: &Cells| BTreeSet::from_iter(cells.positions().map(|[x, y]| (y, x)));
+    let in_reading_order = |cells: &Cells| {
+        BTreeSet::from_iter(cells.positions().map(|[x, y]| (y, x, cells.state([x, y]))))
+    };
     let mut first = cells.cropped();
     stepper.for_even_phases(cells, cycle, |phase| {
         first = std::cmp::min_by_key(std::mem::take(&mut first), phase.cropped(), in_reading_order);

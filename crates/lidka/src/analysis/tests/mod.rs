@@ -186,7 +186,7 @@ fn other_families_and_grids_have_periods() {
         let found = periodic(&pattern(name, rule));
         (found.period, found.dx, found.dy, found.apgcode)
     };
-    assert_eq!(motion("x = 2, y = 2\n2A$2B!", "/2/3"), (1, 0, -1, None));
+    assert_eq!(motion("x = 2, y = 2\n2A$2B!", "/2/3"), (1, 0, -1, Some("xq1_03_3".into())));
     assert_eq!(motion("glider", "R1,C0,M0,S2..3,B3..3,NM"), (4, 1, 1, Some("xq4_153".into())));
     assert_eq!(motion("glider", "B3/S23:T20,20"), (4, 1, 1, Some("xq4_153".into())));
     assert_eq!(settling(&pattern("glider", "B3/S23:P20,20")).census, Some(counts("xs4_33:1")));
@@ -253,11 +253,11 @@ fn no_phase_with_the_best_apgcode_is_passed_over() {
         let (width, height) = [(8, 8), (3, 11), (70, 6), (64, 64), (67, 80)][round % 5];
         let count = rng.usize(1..60);
         let mut phase =
-            || Vec::from_iter((0..count).map(|_| (rng.i64(0..width), rng.i64(0..height))));
+            || Vec::from_iter((0..count).map(|_| (rng.i64(0..width), rng.i64(0..height), 1)));
         let phases = [(); 20].map(|()| phase());
         let mut code = objects::apgcode::ShortestCode::default();
         for phase in &phases {
-            let cells = Cells::from_words(phase.iter().map(|&(x, y)| ([x, y], 0, 1)));
+            let cells = Cells::from_words(phase.iter().map(|&(x, y, _)| ([x, y], 0, 1)));
             code.consider(&cells, cells.population(), &stepper);
         }
         let best =
@@ -411,4 +411,20 @@ fn puffers_that_part_ways_have_no_one_speed() {
 fn ships_that_part_ways_are_already_settled() {
     let ships = life("glider").union(&life("lwss").translated(0, -20));
     assert_eq!(identify(&ships).headline(), "already settled, with 14 cells");
+}
+
+#[test]
+fn objects_with_dying_cells_or_a_wide_range_have_catagolues_apgcodes() {
+    for [rule, apgcode] in rows(include_str!("tables/other-rules.tsv")) {
+        let object = pattern(apgcode, rule).advance(1_u8).unwrap();
+        let found = periodic(&object.transformed(Transform::RotateClockwise));
+        assert_eq!(found.apgcode.as_deref(), Some(apgcode), "{rule}");
+        assert_eq!(found.census, Some([(apgcode.into(), 1)].into()), "{rule}");
+    }
+}
+
+#[test]
+fn neighbours_that_do_not_need_each_other_are_separate_at_any_range() {
+    let block = pattern("block", "R2,C0,M1,S4..6,B7..7,NM");
+    assert_eq!(periodic(&block.union(&block.translated(4, 2))).census, Some(counts("xs4_33:2")));
 }

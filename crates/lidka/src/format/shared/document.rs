@@ -1,5 +1,7 @@
 //! What a source states about its pattern, before the rule and the position are decided.
 
+use std::collections::BTreeMap;
+
 use num_bigint::{BigInt, BigUint};
 
 use super::error::ReadError;
@@ -20,6 +22,8 @@ const COMMENT_OVERHEAD: usize = 48;
 #[derive(Default)]
 pub struct Document {
     pub tree: Quadtree,
+    /// The layers of an apgcode's dying cells, which join the tree once the rule is known.
+    pub dying_cells: BTreeMap<(i64, i64), u16>,
     pub placement: Placement,
     /// The rule as written, and its line.
     pub rule: Option<(String, usize)>,

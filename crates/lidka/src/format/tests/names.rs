@@ -43,7 +43,9 @@ fn a_built_in_is_centred_on_a_replacement_grid() {
 
 fn canonical_code(pattern: &Pattern, period: u64) -> String {
     let phase = |steps| reference::advance(&Rule::default(), &cells(pattern), 0, steps);
-    let phases: Vec<Vec<_>> = (0..period).map(|steps| phase(steps).into_keys().collect()).collect();
+    let phases: Vec<Vec<_>> = (0..period)
+        .map(|steps| phase(steps).into_keys().map(|(x, y)| (x, y, 1)).collect())
+        .collect();
     apgcode::canonical(phases.iter().map(Vec::as_slice), &crate::Transform::ALL)
 }
 
@@ -83,8 +85,21 @@ fn an_apgcode_reads_back_as_some_orientation_of_its_cells() {
 fn an_apgcode_without_cells_or_with_the_wrong_ones_is_refused() {
     assert!(refusal("yl144_1_16_afb5f3db909e60548f086e22ee3353ac").contains("holds no cells"));
     assert!(refusal("xs4_3").contains("does not match its 2 cells"));
-    for code in ["xq4_15y", "xq4_", "xq4_15A"] {
+    for code in ["xq4_15y", "xq4_", "xq4_15A", "xq1_3_", "xq1_3_0_03"] {
         assert!(refusal(code).contains("malformed apgcode"), "{code}");
+    }
+}
+
+#[test]
+fn an_apgcodes_dying_cells_count_down_from_the_rules_last_state() {
+    let states = |rule: &str, code| {
+        let loaded = with_rule(rule).resolve(code).map_err(|error| error.to_string())?;
+        Ok::<_, String>(Vec::from_iter(cells(&loaded.pattern).into_values()))
+    };
+    assert_eq!(states("/2/3", "xp2_1_01"), Ok(vec![1, 2]));
+    assert_eq!(states("/2/5", "xp2_1_0111_001_01"), Ok(vec![1, 2, 3, 4]));
+    for rule in ["B3/S23", "/2/4", "LifeHistory"] {
+        assert!(states(rule, "xp2_1_0111_001_01").unwrap_err().contains("dying cells"), "{rule}");
     }
 }
 
