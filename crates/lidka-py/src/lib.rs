@@ -8,6 +8,7 @@ mod board;
 mod catalogue;
 mod census;
 mod error;
+mod identify;
 mod keywords;
 mod numbers;
 mod pattern;
@@ -26,8 +27,9 @@ mod native {
     #[pymodule_export]
     use crate::{
         board::{Board, next_cell, restore_board},
-        catalogue::{built_in_patterns, named_rules},
+        catalogue::{built_in_patterns, catalogue, named_rules},
         census::{Census, Search, search_and_save},
+        identify::identify,
         numbers::count,
         pattern::{Pattern, restore_pattern},
         pictures::write_file,

@@ -3,11 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use lidka::analysis::Limits;
 use lidka::count::with_commas;
 use lidka::pattern::Notes;
 use lidka::{Format, ReadOptions, Transform, Universe};
-use parking_lot::Mutex;
 use pyo3::prelude::*;
 
 use crate::error::{Error, Result};
@@ -19,11 +17,11 @@ use crate::running::{self, Run};
 use crate::shared::Shared;
 use crate::values::{self, Object};
 use crate::watch::watched;
-use crate::{arrays, pictures};
+use crate::{arrays, identify, pictures};
 
 /// Cells, with their rule and generation. A pattern never changes: methods return new ones.
 ///
-/// `text` is a built-in name such as "acorn", an apgcode such as "xq4_153", "soup:ID",
+/// `text` is a name from catalogue() such as "acorn", an apgcode such as "xq4_153", "soup:ID",
 /// "random:640x480", or a pattern in any format. Without it the pattern is empty.
 /// `rule` replaces the text's own rule, and may carry a grid, as in "B3/S23:T100,100".
 /// `rules` is a folder of .rule files, or a list of folders. The other keywords are `seed` and
@@ -242,8 +240,9 @@ impl Pattern {
 
     /// What the pattern is or becomes.
     ///
-    /// It gives up after a million generations or ten seconds or, if `generations` is given, after
-    /// that many however long they take. The options are those of Universe.
+    /// It gives up after a million generations or ten seconds or, if `generations` or `seconds`
+    /// is given, only after that. `period` checks in one run that the pattern is back after so many
+    /// generations. The other options are those of Universe.
     ///
     /// >>> print(Pattern("glider").identify())
     /// glider: spaceship of period 4, c/4 diagonal
@@ -254,23 +253,7 @@ impl Pattern {
         generations: Option<Count>,
         options: Option<&Given>,
     ) -> Result<Object<'py>> {
-        let options = Keywords::read(options, Keywords::running)?;
-        let limits = match generations {
-            Some(count) => {
-                Limits { generations: count.within("generations", 0..=u64::MAX)?, time: None }
-            }
-            None => Limits::default(),
-        };
-        let identity = watched(py, |watch| {
-            let interruption = Mutex::new(None);
-            let identity = self.0.identify_within(limits, &options, |_| {
-                if let Err(error) = watch.check() {
-                    *interruption.lock() = Some(error);
-                }
-                interruption.lock().is_none()
-            });
-            interruption.into_inner().map_or_else(|| Ok(identity?), Err)
-        })?;
+        let identity = identify::one(py, &self.0, &identify::identifier(generations, options)?)?;
         Ok(values::identity(py, &identity)?)
     }
 
@@ -352,6 +335,7 @@ impl Pattern {
     ///
     /// The keywords are `region`, which is (x, y, width, height) in cells; `width`, `height` and
     /// `cell_size` in pixels; `theme`, which is "dark", "light" or "mono"; and `hide_grid`.
+    /// `cell_periods=True` colours each cell of an oscillator by its own period.
     #[pyo3(signature = (**look))]
     fn png<'py>(&self, py: Python<'py>, look: Option<&Given>) -> Result<Object<'py>> {
         pictures::png(py, &self.0, look)
@@ -366,7 +350,8 @@ impl Pattern {
     /// The pattern's run as a looping GIF, which a notebook plays.
     ///
     /// It has `frames` frames (60), `step` generations apart (1), that each show for `delay`
-    /// milliseconds (80). The other keywords are those of png and of Universe.
+    /// milliseconds (80). With `follow=True` it moves with a spaceship and loops over whole periods.
+    /// `zoom_from` or `zoom_to` is a region to start or end on. The other keywords are those of png and of Universe.
     #[pyo3(signature = (frames=None, step=None, delay=None, **options))]
     fn gif<'py>(
         &self,

@@ -108,9 +108,13 @@ pub fn first_pattern(
     read: impl FnOnce() -> std::result::Result<Loaded, ReadError> + Send,
 ) -> Result<lidka::Pattern> {
     let loaded = py.detach(read)?;
-    for notice in loaded.notices {
-        let warning = std::ffi::CString::new(notice).unwrap_or_default();
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &warning, 1)?;
-    }
+    warn(py, loaded.notices)?;
     Ok(loaded.pattern)
+}
+
+pub fn warn(py: Python<'_>, notices: Vec<String>) -> PyResult<()> {
+    notices.into_iter().try_for_each(|notice| {
+        let warning = std::ffi::CString::new(notice).unwrap_or_default();
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &warning, 1)
+    })
 }

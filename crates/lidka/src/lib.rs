@@ -11,7 +11,8 @@
 //! | To | Use |
 //! |---|---|
 //! | Learn the rules on a small board | [`Board`] and [`Cell`] |
-//! | Load, save, edit and compare cells | [`Pattern`], with [`ReadOptions`] and [`BuiltIn`] |
+//! | Load, save, edit and compare cells | [`Pattern`], with [`ReadOptions`] |
+//! | Find a pattern by name | [`Catalogue`], or [`BuiltIn`] for the classics alone |
 //! | Run for a long time, or step by step | [`Universe`], with [`Options`] |
 //! | Change the rule or the grid | [`Rule`] and [`Grid`] |
 //! | Say what a pattern is, or search soups | [`analysis`] |
@@ -58,7 +59,7 @@ pub use self::{pattern::Pattern, rule::Rule, universe::Universe};
 pub use self::{
     analysis::Identity,
     fate::Law,
-    format::{BuiltIn, Format, ReadError, ReadOptions},
+    format::{BuiltIn, Catalogue, Format, ReadError, ReadOptions},
     pattern::{ArrayError, Lines, Rect, Symmetry, Transform},
     rule::{Grid, RuleError, RuleLibrary},
     universe::PopulationLog,

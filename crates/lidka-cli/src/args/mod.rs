@@ -25,3 +25,7 @@ pub fn parse_u64(text: &str) -> anyhow::Result<u64> {
     u64::try_from(lidka::count::parse_count(text)?)
         .or(Err(anyhow::anyhow!("the limit is 2^64 - 1")))
 }
+
+pub fn parse_period(text: &str) -> anyhow::Result<std::num::NonZeroU64> {
+    parse_u64(text)?.try_into().or(Err(anyhow::anyhow!("must be at least 1")))
+}

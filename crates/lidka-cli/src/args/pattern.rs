@@ -1,6 +1,6 @@
 //! The arguments that say which pattern to load.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -71,11 +71,20 @@ impl ReadArgs {
 
     /// Tells the user of a seed that was chosen, and of whatever was left out.
     pub fn announce(&self, loaded: Loaded) -> Pattern {
-        if let (Some(seed), None) = (loaded.seed, self.seed) {
-            console::message(format_args!("Using --seed {seed}"));
-        }
-        loaded.notices.iter().for_each(console::message);
+        self.notices(&loaded).for_each(console::message);
         loaded.pattern
+    }
+
+    /// The same for one pattern among many.
+    pub fn announce_from(&self, name: &OsStr, loaded: Loaded) -> Pattern {
+        let name = name.display();
+        self.notices(&loaded).for_each(|notice| console::message(format_args!("{name}: {notice}")));
+        loaded.pattern
+    }
+
+    fn notices(&self, loaded: &Loaded) -> impl Iterator<Item = String> {
+        let chosen = loaded.seed.filter(|_| self.seed.is_none());
+        chosen.map(|seed| format!("Using --seed {seed}")).into_iter().chain(loaded.notices.clone())
     }
 }
 

@@ -26,8 +26,8 @@ pub enum Command {
     Census(Box<census::Census>),
     /// Add census files together
     Merge(merge::Merge),
-    /// List the built-in patterns and rule names
-    List,
+    /// List or search the patterns and rules that are known by name
+    List(list::List),
     /// Print a script that completes commands and options in a shell
     Completions(completions::Completions),
     /// Write the manual pages
@@ -43,7 +43,7 @@ impl Command {
             Self::Identify(identify) => identify.execute(),
             Self::Census(census) => census.execute(),
             Self::Merge(merge) => merge.execute(),
-            Self::List => list::execute(),
+            Self::List(list) => list.execute(),
             Self::Completions(completions) => completions.execute(),
             Self::Man(man) => man.execute(),
         }

@@ -19,3 +19,12 @@ fn a_file_wins_over_a_built_in_name_only_if_it_is_a_pattern() {
     sandbox.write("glider", "x = 3, y = 3\nbo$2b?o$3o!");
     assert!(!sandbox.command("run glider -g 0").output().unwrap().status.success());
 }
+
+#[test]
+fn a_program_does_not_hide_the_pattern_of_its_name() {
+    let sandbox = Sandbox::new();
+    std::fs::copy(env!("CARGO_BIN_EXE_lidka"), sandbox.path("lidka")).unwrap();
+    sandbox.write("snark", "#!/bin/sh\necho Boo\n");
+    assert_eq!(sandbox.json("run lidka")["population"], "13");
+    assert!(sandbox.lidka("run snark").stderr.contains("Read the built-in pattern"));
+}

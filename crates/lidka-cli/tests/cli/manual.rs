@@ -6,8 +6,14 @@ use std::process::{Command, Stdio};
 
 use crate::support::{Outcome, Sandbox};
 
-const PAGES: [&str; 5] =
-    ["README.md", "docs/cli.md", "docs/game.md", "docs/identify.md", "docs/pictures.md"];
+const PAGES: [&str; 6] = [
+    "README.md",
+    "docs/catalogue.md",
+    "docs/cli.md",
+    "docs/game.md",
+    "docs/identify.md",
+    "docs/pictures.md",
+];
 
 /// Parts of the commands that take too long, or that change the user's own files.
 const LEFT_OUT: [&str; 5] = ["-g 1e9", "-g 1e6", "--soups 100,000", "4096x4096", "~/"];

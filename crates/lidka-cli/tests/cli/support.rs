@@ -44,6 +44,7 @@ impl Sandbox {
             .args(shlex::split(arguments).unwrap())
             .current_dir(&self.0)
             .env("HOME", self.0.path())
+            .env("LIDKA_PATTERNS", self.path("patterns"))
             .env_remove("XDG_STATE_HOME");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -17,9 +17,11 @@ from lidka._native import (
     Pattern,
     Universe,
     built_in_patterns,
+    catalogue,
+    identify,
     named_rules,
 )
-from lidka._values import Bounds, BuiltIn, Cell, Identity, LongLived, Notes, Rule, Series, Tally
+from lidka._values import Bounds, BuiltIn, Cell, Entry, Identity, LongLived, Notes, Rule, Series, Tally
 
 __version__: str = VERSION
 
@@ -29,6 +31,7 @@ __all__ = [
     "BuiltIn",
     "Cell",
     "Census",
+    "Entry",
     "Identity",
     "LongLived",
     "Notes",
@@ -39,7 +42,9 @@ __all__ = [
     "Tally",
     "Universe",
     "built_in_patterns",
+    "catalogue",
     "census",
+    "identify",
     "merge",
     "named_rules",
 ]

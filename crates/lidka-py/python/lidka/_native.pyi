@@ -12,6 +12,7 @@ from lidka._types import (
     Edges,
     FilmOptions,
     Folders,
+    IdentifyOptions,
     Look,
     Options,
     Path,
@@ -19,7 +20,7 @@ from lidka._types import (
     Soup,
     Transform,
 )
-from lidka._values import Bounds, BuiltIn, Cell, Identity, LongLived, Notes, Rule, Series, Tally
+from lidka._values import Bounds, BuiltIn, Cell, Entry, Identity, LongLived, Notes, Rule, Series, Tally
 
 __all__ = [
     "VERSION",
@@ -29,7 +30,9 @@ __all__ = [
     "Search",
     "Universe",
     "built_in_patterns",
+    "catalogue",
     "count",
+    "identify",
     "named_rules",
     "next_cell",
     "restore_board",
@@ -112,7 +115,7 @@ class Pattern:
         self, generations: Count, every: Count | None = None, **options: Unpack[Options]
     ) -> Series: ...
     def identify(
-        self, generations: Count | None = None, **options: Unpack[Options]
+        self, generations: Count | None = None, **options: Unpack[IdentifyOptions]
     ) -> Identity: ...
     def with_cell(
         self, x: SupportsIndex, y: SupportsIndex, state: Count | None = None
@@ -257,6 +260,12 @@ class Search:
     def census(self) -> Census: ...
 
 def built_in_patterns() -> list[BuiltIn]: ...
+def catalogue(query: str = "") -> list[Entry]: ...
+def identify(
+    patterns: Iterable[Pattern | Path],
+    generations: Count | None = None,
+    **options: Unpack[IdentifyOptions],
+) -> list[Identity]: ...
 def named_rules() -> dict[str, str]: ...
 def count(value: Count) -> int: ...
 def search_and_save(step: Callable[[], bool], save: Callable[[], object]) -> None: ...

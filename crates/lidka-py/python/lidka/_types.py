@@ -30,6 +30,13 @@ class Options(TypedDict, total=False):
     cpu: str | None
 
 
+class IdentifyOptions(Options, total=False):
+    """How long to look at a pattern, or which period to check."""
+
+    seconds: float | None
+    period: Count | None
+
+
 class Look(TypedDict, total=False):
     """What a picture shows, and how."""
 
@@ -39,10 +46,16 @@ class Look(TypedDict, total=False):
     cell_size: Count | None
     theme: Literal["dark", "light", "mono"]
     hide_grid: bool
+    cell_periods: bool
+    period: Count | None
 
 
 class FilmOptions(Options, Look, total=False):
     """How to run and draw an animation."""
+
+    follow: bool
+    zoom_from: Region | None
+    zoom_to: Region | None
 
 
 class Soup(TypedDict, total=False):

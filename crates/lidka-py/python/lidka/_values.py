@@ -80,6 +80,27 @@ class BuiltIn(NamedTuple):
     credit: str | None
 
 
+class Entry(NamedTuple):
+    """A pattern in the catalogue. Pattern(name) opens it."""
+
+    name: str
+    other_names: tuple[str, ...]
+    kind: str | None
+    period: int | None
+    lifespan: int | None
+    apgcode: str | None
+    discoverer: str | None
+    year: int | None
+    rule: str
+    file: str | None
+    """Its file, if it is one of the user's own."""
+
+
+def entry_from_json(text: str) -> Entry:
+    fields = json.loads(text)
+    return Entry(**fields | {"other_names": tuple(fields["other_names"])})
+
+
 class Tally(NamedTuple):
     """A row of a census: an object, how many there are, and their share of all from 0 to 1."""
 
@@ -117,6 +138,23 @@ class Identity:
     """The mean number of cells that change in a generation."""
     min_population: int | None = None
     max_population: int | None = None
+    mod: int | None = None
+    """The least time after which it is itself again, perhaps moved, turned or mirrored."""
+    rotor: int | None = None
+    """How many of an oscillator's cells change."""
+    stator: int | None = None
+    """How many are always alive."""
+    volatility: float | None = None
+    """The rotor's share of the rotor and the stator."""
+    strict_volatility: float | None = None
+    """The share of both that has the full period."""
+    symmetry: str | None = None
+    """Catagolue's name for its symmetry, such as D2_+1."""
+    bounds: Bounds | None = None
+    """The box around all the phases of one period."""
+    min_rule: str | None = None
+    max_rule: str | None = None
+    """With min_rule, the range of isotropic rules in which every phase evolves as it does here."""
     lifespan: int | None = None
     """The first generation from which only periodic objects and escaping spaceships remain."""
     final_population: int | None = None
@@ -127,7 +165,7 @@ class Identity:
     generations: int | None = None
     """How far an unsettled pattern was examined."""
     limit: str | None = None
-    """Why it is unsettled or lacks details: generations, time, memory or size."""
+    """Why it is unsettled or lacks details: generations, time, memory, size or period."""
 
     def __str__(self) -> str:
         return self.headline
@@ -141,4 +179,6 @@ def identity_from_json(headline: str, text: str) -> Identity:
     # Numbers that can pass 2^53 are strings there.
     for name in fields.keys() & {"final_population", "generations"}:
         fields[name] = int(fields[name])
+    if bounds := fields.get("bounds"):
+        fields["bounds"] = Bounds(**{name: int(value) for name, value in bounds.items()})
     return Identity(headline=headline, **fields)

@@ -36,10 +36,13 @@ pub enum Limit {
     /// The caller asked to stop.
     #[error("it was cancelled")]
     Cancelled,
+    /// The period that was claimed, after which the pattern is not back.
+    #[error("it does not repeat with that period")]
+    Period,
 }
 
 impl Limit {
-    /// `generations`, `time`, `memory`, `size` or `cancelled`.
+    /// `generations`, `time`, `memory`, `size`, `cancelled` or `period`.
     pub fn name(self) -> &'static str {
         self.into()
     }

@@ -20,5 +20,5 @@ mod tests;
 pub use self::budget::Limit;
 #[cfg(feature = "census")]
 pub use self::census::{Census, CensusError, LongLived, Search, SoupCensus};
-pub use self::identify::{Growth, Identity, Limits, Periodic, Settling, Source};
+pub use self::identify::{Growth, Identifier, Identity, Limits, Periodic, Settling, Source};
 pub use self::objects::{Tally, common_name};

@@ -10,7 +10,7 @@ use super::shared::lines::{Position, after, after_opening_tag};
 use super::shared::stream::LOOKAHEAD;
 use super::shared::symbols::{is_damaged_rle, is_damaged_row};
 use super::shared::{Document, ReadError, Stream, TextLine, TextLines};
-use super::{apgcode, embedded_rule, life, macrocell, mcell, plaintext, rle};
+use super::{apgcode, catagolue, embedded_rule, life, macrocell, mcell, plaintext, rle, sss};
 
 /// How many blocks of code are tried on one line.
 const MOST_BLOCKS_IN_A_LINE: usize = 8;
@@ -52,7 +52,7 @@ pub(super) fn first_pattern(stream: &mut Stream<'_>, has_rule: bool) -> Result<F
         Some(first) if rule_name(first.text).is_some() => "this is a rule file, not a pattern",
         _ => {
             "there is no pattern: the text is not RLE, macrocell, plaintext, Life 1.05, \
-             Life 1.06, Xlife, dblife, MCell or an apgcode"
+             Life 1.06, Xlife, dblife, MCell, 5S or an apgcode"
         }
     }))
 }
@@ -71,7 +71,8 @@ struct Scanner<'a> {
     comments: Option<TextLines<'a>>,
     /// The last line of other text, and how many times it has been entered at a block of code.
     prose: Option<(TextLine<'a>, usize)>,
-    /// An apgcode counts only if there is nothing else: in a post it names the pattern that follows.
+    /// An apgcode or its address counts only if there is nothing else: in a post it names the
+    /// pattern that follows.
     mention: Option<Found>,
     /// Cells after a header that was not understood would run in the wrong rule.
     broken_header: Option<TextLine<'a>>,
@@ -102,11 +103,15 @@ impl<'a> Scanner<'a> {
             let start = self.comments.take().unwrap_or_else(|| here.clone());
             if line.is_comment() || is_header(line.text) {
                 return Ok(found(rle::read, &start));
+            } else if sss::is_line(line.text) {
+                return Ok(found(sss::read, &start));
             } else if let Some(read) = self.bare_reader(line, &start, &here) {
                 self.check_nothing_was_lost(line)?;
                 return Ok(found(read, &start));
             } else if self.mention.is_none() && apgcode::is_code(line.text) {
                 self.mention = found(apgcode::read, &start);
+            } else if self.mention.is_none() && catagolue::is_reference(line.text) {
+                self.mention = found(catagolue::read, &start);
             }
             self.pass(line, &mut lines);
         }

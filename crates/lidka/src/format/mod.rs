@@ -2,7 +2,8 @@
 
 // Each layer uses only those below it:
 //
-// 1. `resolve` turns a name into a pattern, and `read` decides its rule and position.
+// 1. `resolve` turns a name into a pattern, perhaps from the `catalogue`, and `read` decides its
+//    rule and position.
 // 2. `parse` turns bytes into a document, which holds what they state and no more. `detect`
 //    finds where the pattern starts and picks its reader; `write` picks a writer.
 // 3. A module for each format.
@@ -15,6 +16,8 @@ pub(crate) mod apgcode;
 mod built_in;
 #[cfg(feature = "zip")]
 mod bundle;
+mod catagolue;
+pub(crate) mod catalogue;
 mod detect;
 mod embedded_rule;
 mod life;
@@ -27,13 +30,15 @@ mod read;
 mod resolve;
 mod rle;
 mod shared;
+mod sss;
 #[cfg(test)]
 mod tests;
 mod write;
 
 pub use built_in::BuiltIn;
+pub use catalogue::{Catalogue, Entry};
 pub use read::{Loaded, ReadOptions};
-pub use resolve::fresh_seed;
+pub use resolve::{fresh_seed, listed_patterns};
 #[cfg(feature = "census")]
 pub(crate) use shared::stream::MAX_TEXT_BYTES;
 pub use shared::{Format, ReadCause, ReadError, WriteError};

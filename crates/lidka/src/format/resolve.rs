@@ -1,17 +1,19 @@
 //! The one way in which every front end turns what a user typed into a pattern.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::Path;
 
-use super::apgcode;
 use super::built_in::BuiltIn;
+use super::catalogue::{Catalogue, Found};
 use super::read::{Loaded, ReadOptions};
+use super::shared::stream::{MAX_TEXT_BYTES, check_size};
 use super::shared::{Document, Placement, ReadCause, ReadError};
+use super::{apgcode, catagolue, sss};
 use crate::pattern::random::Soup;
 use crate::pattern::symmetry::SoupId;
-use crate::text::quoted;
+use crate::text::{quoted, text_of};
 
 impl ReadOptions {
     /// The pattern that a command-line argument names: a file, `-` for standard input, or
@@ -28,19 +30,19 @@ impl ReadOptions {
         }
         let (name, metadata) = (path.to_string_lossy(), path.metadata());
         if metadata.as_ref().is_ok_and(|metadata| !metadata.is_dir()) {
-            return match (self.read_file(path), BuiltIn::named(&name)) {
-                (Ok(mut loaded), Some(_)) => {
+            let is_name = || BuiltIn::named(&name).is_some() || in_catalogue(&name).is_some();
+            return match self.read_file(path) {
+                Ok(mut loaded) if is_name() => {
                     loaded.notices.push(format!("Read the file {name}, not the built-in pattern."));
                     Ok(loaded)
                 }
-                (Err(error), Some(_)) if matches!(error.cause(), ReadCause::NoPattern(_)) => {
+                Err(error) if matches!(error.cause(), ReadCause::NoPattern(_)) && is_name() => {
                     let mut loaded = self.resolve_name(&name)?;
-                    loaded
-                        .notices
-                        .push(format!("Read the built-in pattern, not the file {error}."));
+                    let notice = format!("Read the built-in pattern, not the file {error}.");
+                    loaded.notices.push(notice);
                     Ok(loaded)
                 }
-                (result, _) => result,
+                result => result,
             };
         }
         self.resolve_name(&name).or_else(|error| {
@@ -53,8 +55,9 @@ impl ReadOptions {
         })
     }
 
-    /// The pattern that needs no file: a built-in name such as `acorn`, an apgcode such as
-    /// `xq4_153`, a soup such as `random:640x480` or `soup:lidka_0`, or the text of a pattern itself.
+    /// The pattern that needs no file: a name from the [`Catalogue`] such as `acorn`, an apgcode
+    /// such as `xq4_153` or `xq4_153/b3s23`, the address of an object or a soup at Catagolue, a soup
+    /// such as `random:640x480` or `soup:lidka_0`, or the text of a pattern itself.
     ///
     /// # Errors
     /// If there is no such pattern, or it is malformed or does not suit [`ReadOptions::rule`].
@@ -66,11 +69,17 @@ impl ReadOptions {
             self.census_soup(id)
         } else if let Some(built_in) = BuiltIn::named(name) {
             self.pattern_of(built_in.document())
-        } else if apgcode::is_code(name) || name.ends_with('!') || name.contains(['\n', '\r']) {
+        } else if is_text(name) {
             self.read(name.as_bytes())
         } else {
-            let suggestion = BuiltIn::spelled_like(name).map(|built_in| built_in.name);
-            Err(ReadCause::NotFound { name: name.into(), suggestion }.into())
+            match in_catalogue(name) {
+                Some(Found::File(file)) => self.read_file(file),
+                Some(Found::InTable(entry)) => self.pattern_of(entry.document()?),
+                None => {
+                    let suggestion = spelled_like(name);
+                    Err(ReadCause::NotFound { name: name.into(), suggestion }.into())
+                }
+            }
         }
     }
 
@@ -120,6 +129,24 @@ impl ReadOptions {
     }
 }
 
+/// Whether a name is the pattern itself, spelled out.
+fn is_text(name: &str) -> bool {
+    apgcode::is_code(name)
+        || catagolue::is_reference(name)
+        || sss::is_line(name)
+        || name.ends_with('!')
+        || name.contains(['\n', '\r'])
+}
+
+fn in_catalogue(name: &str) -> Option<Found<'static>> {
+    if cfg!(feature = "catalogue") { Catalogue::standard().find(name) } else { None }
+}
+
+fn spelled_like(name: &str) -> Option<&'static str> {
+    let classic = BuiltIn::spelled_like(name).map(|built_in| built_in.name);
+    if cfg!(feature = "catalogue") { Catalogue::spelled_like(name).or(classic) } else { classic }
+}
+
 fn soup_size(size: &str) -> Result<(u32, u32), ReadError> {
     let side = |text: &str| text.parse::<u32>().ok().filter(|&side| side > 0);
     let (width, height) = size.split_once(['x', 'X', '×']).unwrap_or((size, size));
@@ -136,4 +163,28 @@ fn soup_size(size: &str) -> Result<(u32, u32), ReadError> {
 pub fn fresh_seed() -> u64 {
     // The clock matters on wasm32, where `RandomState` is not random.
     RandomState::new().hash_one(web_time::SystemTime::now()) >> u32::BITS
+}
+
+/// The patterns that an argument stands for: each line of a 5S file (`.sss`), and otherwise just
+/// itself. Each can be given to [`ReadOptions::resolve`].
+///
+/// # Errors
+/// If it is a 5S file that cannot be read.
+pub fn listed_patterns(argument: &OsStr) -> Result<Vec<OsString>, ReadError> {
+    let path = Path::new(argument);
+    if !(path.extension().is_some_and(|end| end.eq_ignore_ascii_case("sss")) && path.is_file()) {
+        return Ok(vec![argument.into()]);
+    }
+    let read = || {
+        check_size(path.metadata()?.len(), MAX_TEXT_BYTES, false)?;
+        let bytes = std::fs::read(path)?;
+        let text = text_of(&bytes);
+        let lines =
+            text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+        match lines.clone().any(sss::is_line) {
+            true => Ok(lines.map(OsString::from).collect()),
+            false => Ok(vec![argument.into()]),
+        }
+    };
+    read().map_err(|error: ReadError| error.in_file(path))
 }

@@ -109,6 +109,20 @@ impl Arrangements {
         Ok(conditions)
     }
 
+    /// The arrangements of the neighbours in some [`TruthTable`] indices.
+    pub(super) fn of(indices: impl Iterator<Item = usize>) -> Self {
+        let mut conditions = Self::default();
+        for neighbours in indices.map(|index| index & !TruthTable::CENTRE) {
+            conditions.0[neighbours.count_ones() as usize].insert(LETTERS[neighbours]);
+        }
+        conditions
+    }
+
+    /// Every arrangement but these.
+    pub(super) fn others(self) -> Self {
+        Self(std::array::from_fn(|count| &letters_of(count) - &self.0[count]))
+    }
+
     /// Whether the conditions hold for the neighbours in a [`TruthTable`] index.
     pub(super) fn hold(&self, index: usize) -> bool {
         let neighbours = index & !TruthTable::CENTRE;

@@ -15,6 +15,7 @@ mod library;
 mod map;
 mod names;
 mod notation;
+mod range;
 mod table;
 mod tree;
 mod tree_builder;
@@ -30,6 +31,7 @@ pub use grid::{Axis, Grid, Topology};
 pub(crate) use history::BOUNDARY;
 pub(crate) use larger_than_life::{LargerThanLife, Totals};
 pub use library::RuleLibrary;
+pub(crate) use range::Used;
 pub(crate) use table::{Neighbourhood, TruthTable};
 pub(crate) use tree::RuleTree;
 

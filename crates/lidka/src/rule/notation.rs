@@ -87,6 +87,11 @@ impl WrittenTable {
     }
 }
 
+/// The table that a B/S, Generations or MAP rule string spells out.
+pub(super) fn written_table(text: &str) -> Option<TruthTable> {
+    WrittenTable::parse(text, false).ok().map(|written| written.table)
+}
+
 fn plain(text: &str) -> Result<Automaton, String> {
     let written = WrittenTable::parse(text, false)?;
     let (table, hexagonal) = (written.table, written.is_hexagonal());

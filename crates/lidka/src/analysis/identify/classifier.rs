@@ -9,7 +9,7 @@ use std::iter::successors;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
@@ -30,6 +30,9 @@ const FIRST_WATCH: u64 = 320;
 const SHORTEST_WATCH: u64 = 48;
 const WATCH_SHARE: u64 = 16;
 const LONGEST_WATCH: u64 = 1 << 20;
+/// Growth looks steady once its mean rate has stayed within this factor for two watches running.
+/// From one watch to the next, that of a breeder rises by half, and that of ash falls by a third.
+const STEADY_RATIO: f64 = 1.2;
 /// Between watches the population is checked every `SHORTEST_STAGE + time / STAGE_SHARE` generations.
 const SHORTEST_STAGE: u64 = 256;
 const STAGE_SHARE: u64 = 8;
@@ -57,6 +60,8 @@ pub(crate) struct Finding {
 
 pub(crate) struct Classifier<'a> {
     pub start: Pattern,
+    /// The move that takes `start` back to where it was given.
+    pub offset: [BigInt; 2],
     pub stepper: &'a Stepper<'a>,
     /// The last limit that cut some [optional](Self::optional) work short.
     pub limit_met: Cell<Option<Limit>>,
@@ -66,13 +71,15 @@ impl<'a> Classifier<'a> {
     pub fn new(pattern: &Pattern, stepper: &'a Stepper) -> Self {
         // Only the parity of the generation and of the position can matter.
         let mut start = pattern.with_generation(pattern.generation() % stepper.period_unit);
+        let mut offset = [BigInt::ZERO; 2];
         let is_far_out = |bounds: &Rect| bounds.x.bits().max(bounds.y.bits()) > FAR_OUT_BITS;
         if let Some(bounds) = start.bounds().filter(is_far_out)
             && !pattern.rule().grid().is_bounded()
         {
-            start = start.translated(bounds.x / 2 * -2, bounds.y / 2 * -2);
+            offset = [bounds.x / 2 * 2, bounds.y / 2 * 2];
+            start = start.translated(-&offset[0], -&offset[1]);
         }
-        Self { start, stepper, limit_met: Cell::default() }
+        Self { start, offset, stepper, limit_met: Cell::default() }
     }
 
     /// The first generation in which the background is dead, counted from the start, and the pattern then.
@@ -104,6 +111,9 @@ impl<'a> Classifier<'a> {
         let first = u64::from(self.start.generation().bit(0));
         let (mut time, last) = times.into_inner();
         let mut length = FIRST_WATCH.max(watch_at(time));
+        let first_population = self.start.tree().root().rough_population();
+        // The mean gain of cells in a generation, up to each watch, and the populations since the last gap.
+        let (mut rates, mut populations) = (Vec::new(), Vec::new());
         loop {
             if let Some(finding) = shortcut(time + length)? {
                 return Ok(finding);
@@ -117,7 +127,7 @@ impl<'a> Classifier<'a> {
                 length = SHORTEST_WATCH;
             }
             let pattern = universe.pattern();
-            let behaviour = self.watch(&pattern, time, length)?;
+            let behaviour = self.watch(&pattern, time, length, &mut populations)?;
             // If the last survey was too large to try, more generations are not what is lacking.
             let obstacle = self.limit_met.take();
             if let Some(behaviour) = behaviour {
@@ -128,8 +138,18 @@ impl<'a> Classifier<'a> {
                 return Err(obstacle.unwrap_or(Limit::Generations).into());
             }
             let end = time + length;
-            time = (end + end / 2).min(last);
-            length = watch_at(time);
+            let latest = populations.pop().unwrap_or(0);
+            rates.push((latest as f64 - first_population) / end as f64);
+            if looks_steady(&rates) && end <= last && end / 2 <= LONGEST_WATCH {
+                // A long period shows only in a long stretch, so the watches now run into each other.
+                (time, length) = (end, (end / 2).next_multiple_of(self.stepper.period_unit));
+            } else {
+                time = (end + end / 2).min(last);
+                length = watch_at(time);
+            }
+            if time != end || !(first + time).is_multiple_of(self.stepper.period_unit) {
+                populations.clear();
+            }
         }
     }
 
@@ -159,13 +179,21 @@ impl<'a> Classifier<'a> {
         Ok(has_slumped && extent(universe) * 4_u8 > first_extent * 5_u8)
     }
 
-    /// Watches `length` generations, starting from `pattern`.
-    fn watch(&self, pattern: &Pattern, time: u64, length: u64) -> Result<Option<Behaviour>> {
+    /// Watches `length` generations, starting from `pattern`. Their populations are added to those of
+    /// the generations just before.
+    fn watch(
+        &self,
+        pattern: &Pattern,
+        time: u64,
+        length: u64,
+        populations: &mut Vec<i64>,
+    ) -> Result<Option<Behaviour>> {
         let budget = &self.stepper.budget;
         // Single steps suit another engine than long runs do, so they get a universe of their own.
         let mut universe = budget.universe(pattern)?;
         let (population, bounds) = (pattern.population(), pattern.bounds());
-        let mut populations = vec![population.to_i64().unwrap_or(0)];
+        let start = populations.len();
+        populations.push(population.to_i64().unwrap_or(0));
         let mut surveyed = None;
         for period in 1..=length {
             budget.run_to(&mut universe, &(pattern.generation() + period))?;
@@ -180,9 +208,15 @@ impl<'a> Classifier<'a> {
             populations.push(now.to_i64().unwrap_or(0));
             let is_time_to_look =
                 period == length || (period >= SHORTEST_WATCH && period.is_power_of_two());
-            let Some(trend) = is_time_to_look.then(|| Trend::of(&populations)).flatten() else {
-                continue;
+            let look = || {
+                // The earliest may be from before the pattern was in its stride.
+                let skips = [start, start / 2, start / 4, start / 16];
+                let tries = if start > 0 && period == length { skips.len() } else { 1 };
+                skips[..tries]
+                    .iter()
+                    .find_map(|&skip| Trend::of(&populations[skip..], start - skip))
             };
+            let Some(trend) = is_time_to_look.then(look).flatten() else { continue };
             if trend.is_level() && surveyed.replace(trend.period) != Some(trend.period) {
                 // A glider's population never varies, and neither does that of some oscillators.
                 let spans = successors(Some(trend.period.lcm(&4)), |span| Some(span * 6));
@@ -200,7 +234,7 @@ impl<'a> Classifier<'a> {
         if time < SURVEY_REGARDLESS || surveyed.is_some() {
             return Ok(None);
         }
-        let affordable = time.saturating_mul(SURVEY_ALLOWANCE) / populations[0].max(1) as u64;
+        let affordable = time.saturating_mul(SURVEY_ALLOWANCE) / populations[start].max(1) as u64;
         let span = Some(affordable.min(length) / 4 * 4).filter(|&span| span > 0);
         Ok(self.optional(self.settled_ash(pattern, span))?.flatten().map(Behaviour::Ash))
     }
@@ -223,4 +257,11 @@ impl<'a> Classifier<'a> {
 
 fn watch_at(time: u64) -> u64 {
     (SHORTEST_WATCH + time / WATCH_SHARE).min(LONGEST_WATCH)
+}
+
+fn looks_steady(rates: &[f64]) -> bool {
+    let is_close = |pair: &[f64]| {
+        pair[0] > 0.0 && (1.0 / STEADY_RATIO..STEADY_RATIO).contains(&(pair[1] / pair[0]))
+    };
+    rates.last_chunk::<3>().is_some_and(|last| last.windows(2).all(is_close))
 }

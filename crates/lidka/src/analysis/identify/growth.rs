@@ -1,7 +1,8 @@
 //! What drives steady growth.
 //!
 //! The source is whatever does not repeat when left alone. Its period is the time until every part
-//! of it is there again, either where it was or moved as the others are.
+//! of it is there again, either where it was or moved as the others are. Finding the
+//! source is dear, and most guns spare it: their whole pattern is there again, with one more ship.
 
 use std::cmp::Reverse;
 
@@ -26,23 +27,46 @@ impl Classifier<'_> {
         let found = self.optional(self.source(pattern, trend))?.flatten();
         let (source, period) = found.unwrap_or((Source::Unknown, trend.period));
         let limit = self.limit_met.get();
-        Ok(Growth { source, period, cells_per_period: trend.gain_over(period), limit })
+        Ok(Growth { name: None, source, period, cells_per_period: trend.gain_over(period), limit })
     }
 
     fn source(&self, pattern: &Pattern, trend: &Trend) -> Result<Option<(Source, u64)>> {
         if !self.stepper.is_on_open_plane(pattern) {
             return Ok(None);
         }
+        if let Some(period) = self.gun_period(pattern, trend)? {
+            return Ok(Some((Source::Gun, period)));
+        }
         let (parts, cells) = self.isolate(&Cells::of(pattern, &self.stepper.budget)?, trend)?;
         let mut evolution = self.stepper.start(cells, 0);
         let periods = 1..=(trend.period * LARGEST_MULTIPLE).max(SHORTEST_SURVEY);
         for period in periods.take_while(|_| !parts.is_empty()) {
             evolution.step()?;
+            let fits_trend = |multiple: u64| (trend.period * multiple).is_multiple_of(period);
             if period.is_multiple_of(self.stepper.period_unit)
+                && (period <= SHORTEST_SURVEY || (1..=LARGEST_MULTIPLE).any(fits_trend))
                 && let Some(source) = self.found_again(&parts, &evolution.cells, period)
                 && self.keeps_returning(evolution.cells.clone(), period, trend)?
             {
                 return Ok(Some((source, period)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The least time after which every cell is in its place again, twice over, if that comes
+    /// within two periods of the trend.
+    fn gun_period(&self, pattern: &Pattern, trend: &Trend) -> Result<Option<u64>> {
+        let (budget, longest) = (&self.stepper.budget, 2 * trend.period);
+        let mut universe = budget.universe(pattern)?;
+        let periods = (0..=longest).step_by(self.stepper.period_unit as usize).skip(1);
+        for period in periods.filter(|&period| longest.is_multiple_of(period)) {
+            budget.run_to(&mut universe, &(pattern.generation() + period))?;
+            let later = universe.pattern();
+            if pattern.difference(&later).is_empty()
+                && later.difference(&budget.advance(&later, period)?).is_empty()
+            {
+                return Ok(Some(period));
             }
         }
         Ok(None)

@@ -1,17 +1,19 @@
-//! What a pattern turns out to be, in words and as JSON.
+//! What a pattern turns out to be.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use serde_json::json;
 
 use crate::analysis::budget::Limit;
-use crate::count::with_commas;
+use crate::analysis::cells::Cells;
+use crate::pattern::{Pattern, Rect, Symmetry};
+use crate::rule::Rule;
 
 /// The answer of [`Pattern::identify`](crate::Pattern::identify).
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "the large one is the usual answer")]
 pub enum Identity {
     /// A still life, an oscillator or a spaceship.
     Periodic(Periodic),
@@ -48,14 +50,52 @@ pub struct Periodic {
     pub population: Option<RangeInclusive<u64>>,
     /// The objects that it is made of, by apgcode: just itself, unless it is several side by side.
     pub census: Option<BTreeMap<String, u64>>,
+    /// Its mod: the least time after which it is itself again, perhaps moved, turned or mirrored.
+    pub mod_period: Option<u64>,
+    /// How many cells change, if it stays where it is.
+    pub rotor: Option<u64>,
+    /// How many are always alive.
+    pub stator: Option<u64>,
+    /// The rotor's share of the rotor and the stator.
+    pub volatility: Option<f64>,
+    /// The share of the rotor and the stator that oscillates with the full period.
+    pub strict_volatility: Option<f64>,
+    /// The symmetry that it has as it stands.
+    pub symmetry: Option<Symmetry>,
+    /// The box around all the phases of one period.
+    pub bounds: Option<Rect>,
+    /// The isotropic rule with the fewest transitions in which every phase evolves as it does here.
+    pub min_rule: Option<Rule>,
+    /// That with the most.
+    pub max_rule: Option<Rule>,
     /// The limit that some details were left out at, if any were.
     pub limit: Option<Limit>,
+    pub(super) by_period: Option<CellsByPeriod>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct CellsByPeriod {
+    pub cells: BTreeMap<u64, Cells>,
+    /// The move that takes them to where the pattern is.
+    pub offset: [BigInt; 2],
+}
+
+impl Periodic {
+    /// The rotor and the stator, by the period of each cell. The stator's is 1.
+    pub fn cells_by_period(&self) -> Option<BTreeMap<u64, Pattern>> {
+        let CellsByPeriod { cells, offset: [dx, dy] } = self.by_period.as_ref()?;
+        let placed =
+            |cells: &Cells| cells.to_pattern(&Rule::default()).translated(dx.clone(), dy.clone());
+        Some(cells.iter().map(|(&period, cells)| (period, placed(cells))).collect())
+    }
 }
 
 /// The end of a pattern that settles or dies.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settling {
+    /// Its common name, if it has one.
+    pub name: Option<&'static str>,
     /// The first generation from which only periodic objects and escaping spaceships remain.
     pub lifespan: u64,
     /// The population at that generation.
@@ -72,6 +112,8 @@ pub struct Settling {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Growth {
+    /// Its common name, if it has one.
+    pub name: Option<&'static str>,
     /// What makes the new cells.
     pub source: Source,
     /// The period of the source, or of the population's gain if the source is unknown.
@@ -98,6 +140,16 @@ pub enum Source {
     Unknown,
 }
 
+impl Source {
+    pub(super) fn kind(self) -> &'static str {
+        match self {
+            Self::Gun => "gun",
+            Self::Puffer { .. } => "puffer",
+            Self::Unknown => "linear growth",
+        }
+    }
+}
+
 impl Identity {
     /// `still life`, `oscillator`, `spaceship`, `settles`, `gun`, `puffer`, `linear growth` or `unsettled`.
     pub fn kind(&self) -> &'static str {
@@ -106,10 +158,28 @@ impl Identity {
             Self::Periodic(Periodic { dx: 0, dy: 0, .. }) => "oscillator",
             Self::Periodic(_) => "spaceship",
             Self::Settles(_) => "settles",
-            Self::Grows(Growth { source: Source::Gun, .. }) => "gun",
-            Self::Grows(Growth { source: Source::Puffer { .. }, .. }) => "puffer",
-            Self::Grows(_) => "linear growth",
+            Self::Grows(growth) => growth.source.kind(),
             Self::Unsettled { .. } => "unsettled",
+        }
+    }
+
+    /// Its common name, if it has one.
+    pub fn name(&self) -> Option<&'static str> {
+        match *self {
+            Self::Periodic(Periodic { name, .. })
+            | Self::Settles(Settling { name, .. })
+            | Self::Grows(Growth { name, .. }) => name,
+            Self::Unsettled { .. } => None,
+        }
+    }
+
+    /// The period of a pattern that repeats or grows.
+    pub fn period(&self) -> Option<u64> {
+        match *self {
+            Self::Periodic(Periodic { period, .. }) | Self::Grows(Growth { period, .. }) => {
+                Some(period)
+            }
+            _ => None,
         }
     }
 
@@ -125,12 +195,12 @@ impl Identity {
 
     /// How far a spaceship or a puffer moves to the right and down in one period.
     pub fn displacement(&self) -> Option<(i64, i64)> {
-        self.motion().map(|(dx, dy, _)| (dx, dy))
+        self.travel().map(|(dx, dy, _)| (dx, dy))
     }
 
     /// The speed of a spaceship or a puffer, such as `c/4 diagonal` or `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
-        let (dx, dy, period) = self.motion()?;
+        let (dx, dy, period) = self.travel()?;
         let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
         let common = dx.gcd(&dy).gcd(&period);
         let (far, near, period) = (dx.max(dy) / common, dx.min(dy) / common, period / common);
@@ -143,7 +213,7 @@ impl Identity {
         })
     }
 
-    fn motion(&self) -> Option<(i64, i64, u64)> {
+    fn travel(&self) -> Option<(i64, i64, u64)> {
         match *self {
             Self::Periodic(Periodic { dx, dy, period, .. })
             | Self::Grows(Growth { source: Source::Puffer { dx, dy }, period, .. }) => {
@@ -161,119 +231,5 @@ impl Identity {
             }
             _ => None,
         }
-    }
-
-    /// The [census](Self::census), unless it is empty or holds only the pattern itself.
-    pub fn objects_worth_listing(&self) -> Option<&BTreeMap<String, u64>> {
-        let fewest = if matches!(self, Self::Periodic(_)) { 2 } else { 1 };
-        self.census().filter(|census| census.values().sum::<u64>() >= fewest)
-    }
-
-    /// The figures that the [headline](Self::headline) leaves out, each after its label.
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
-        let mut facts = Vec::new();
-        let mut fact =
-            |label, value: Option<String>| facts.extend(value.map(|value| (label, value)));
-        if let Self::Periodic(periodic) = self {
-            fact("Apgcode", periodic.apgcode.clone());
-            fact(
-                "Population",
-                periodic.population.clone().map(|range| match range.into_inner() {
-                    (least, most) if least == most => with_commas(least),
-                    (least, most) => format!("{} to {}", with_commas(least), with_commas(most)),
-                }),
-            );
-            fact("Heat", periodic.heat.map(|heat| ((heat * 100.0).round() / 100.0).to_string()));
-        }
-        if let Self::Settles(settling) = self {
-            fact("Final period", settling.period.map(with_commas));
-        }
-        fact("Displacement", self.displacement().map(|(dx, dy)| format!("({dx}, {dy})")));
-        if !matches!(self, Self::Unsettled { .. }) {
-            fact("Incomplete", self.limit().map(|limit| limit.to_string()));
-        }
-        facts
-    }
-
-    /// The answer in one line.
-    pub fn headline(&self) -> String {
-        let kind = self.kind();
-        let speed = self.speed().map(|speed| format!(", {speed}")).unwrap_or_default();
-        let after = |count: u64| {
-            format!("after {} generation{}", with_commas(count), if count == 1 { "" } else { "s" })
-        };
-        match self {
-            Self::Periodic(periodic) => {
-                let name = periodic.name.map(|name| format!("{name}: ")).unwrap_or_default();
-                match (periodic.period, speed.is_empty()) {
-                    (1, true) => format!("{name}{kind}"),
-                    (period, _) => format!("{name}{kind} of period {}{speed}", with_commas(period)),
-                }
-            }
-            Self::Settles(Settling { lifespan, final_population, .. }) => {
-                match (lifespan, final_population.bits()) {
-                    (0, 0) => "no live cells".into(),
-                    (_, 0) => format!("dies out {}", after(*lifespan)),
-                    (0, _) => {
-                        format!("already settled, with {} cells", with_commas(final_population))
-                    }
-                    (_, 1) => format!("settles {} with 1 cell", after(*lifespan)),
-                    _ => format!(
-                        "settles {} with {} cells",
-                        after(*lifespan),
-                        with_commas(final_population)
-                    ),
-                }
-            }
-            Self::Grows(Growth { period, cells_per_period, .. }) => {
-                let gain = (cells_per_period * 100.0).round() / 100.0;
-                let cells = if gain == 1.0 { "cell" } else { "cells" };
-                format!(
-                    "{kind} of period {}{speed}, gaining {gain} {cells} a period",
-                    with_commas(period)
-                )
-            }
-            Self::Unsettled { generations, limit: Limit::Generations } => {
-                format!("not settled {}", after(*generations))
-            }
-            Self::Unsettled { generations: 0, limit } => format!("not identified: {limit}"),
-            Self::Unsettled { generations, limit } => {
-                format!("not identified {}: {limit}", after(*generations))
-            }
-        }
-    }
-
-    /// The answer as one JSON object, in which numbers that can pass 2^53 are strings.
-    pub fn to_json(&self) -> String {
-        let (kind, speed) = (self.kind(), self.speed());
-        let (dx, dy) = self.displacement().unwrap_or_default();
-        let mut value = match self {
-            Self::Periodic(Periodic {
-                period, name, apgcode, heat, population, census, ..
-            }) => json!({
-                "kind": kind, "name": name, "apgcode": apgcode, "period": period, "dx": dx, "dy": dy,
-                "speed": speed, "heat": heat,
-                "min_population": population.as_ref().map(RangeInclusive::start),
-                "max_population": population.as_ref().map(RangeInclusive::end),
-                "census": census,
-            }),
-            Self::Settles(Settling { lifespan, final_population, period, census, .. }) => json!({
-                "kind": kind, "lifespan": lifespan, "final_population": final_population.to_string(),
-                "period": period, "census": census,
-            }),
-            Self::Grows(Growth { source: Source::Unknown, period, cells_per_period, .. }) => {
-                json!({ "kind": kind, "period": period, "growth": cells_per_period })
-            }
-            Self::Grows(Growth { period, cells_per_period, .. }) => json!({
-                "kind": kind, "period": period, "dx": dx, "dy": dy, "speed": speed, "growth": cells_per_period,
-            }),
-            Self::Unsettled { generations, .. } => {
-                json!({ "kind": kind, "generations": generations.to_string() })
-            }
-        };
-        if let Some(limit) = self.limit() {
-            value["limit"] = limit.name().into();
-        }
-        value.to_string()
     }
 }

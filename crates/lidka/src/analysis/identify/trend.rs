@@ -1,6 +1,8 @@
 //! A population that repeats or climbs steadily, and whether it will for ever.
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 use crate::analysis::budget::{Budget, GaveUp, Result};
 use crate::engine::{EngineKind, Options, RunError};
@@ -17,11 +19,14 @@ pub(crate) struct Trend {
     pub period: u64,
     /// The gain over one period, starting from each of its generations.
     gains: Vec<i64>,
+    /// The population at each of those generations.
+    populations: Vec<i64>,
 }
 
 impl Trend {
-    /// The shortest trend that fits all the populations, and at least three times.
-    pub fn of(populations: &[i64]) -> Option<Self> {
+    /// The shortest trend that fits all the populations, and at least three times. It is counted
+    /// from the one at index `start`.
+    pub fn of(populations: &[i64], start: usize) -> Option<Self> {
         // The generation that ruled out one period nearly always rules out the next, so it is tried first.
         let mut suspect = 0;
         (1..=populations.len() / 3).find_map(|period| {
@@ -29,9 +34,14 @@ impl Trend {
             let end = populations.len() - 2 * period;
             let mut times = [suspect.min(end - 1)].into_iter().chain((0..end).rev());
             let Some(flaw) = times.find(|&time| gain(time) != gain(time + period)) else {
+                let first_period = start..start + period;
+                let population = |time: usize| {
+                    populations[time % period] + (time / period) as i64 * gain(time % period)
+                };
                 return Some(Self {
                     period: period as u64,
-                    gains: (0..period).map(gain).collect(),
+                    gains: first_period.clone().map(|time| gain(time % period)).collect(),
+                    populations: first_period.map(population).collect(),
                 });
             };
             suspect = flaw;
@@ -66,16 +76,20 @@ impl Trend {
     fn holds_past(&self, horizon: &BigUint, pattern: &Pattern, budget: &Budget) -> Result<bool> {
         let options = Options { engine: Some(EngineKind::Hash), ..budget.options.clone() };
         let mut universe = Universe::with_options(pattern, &options)?;
-        let mut periods = BigUint::from(LEAP);
+        // Powers of two cost HashLife least.
+        let mut time = BigUint::from(self.period.next_power_of_two()) * LEAP;
         loop {
-            budget.run_to(&mut universe, &(pattern.generation() + &periods * self.period))?;
-            let gain = BigInt::from(universe.population()) - BigInt::from(pattern.population());
-            if gain != BigInt::from(periods.clone()) * self.gains[0] {
+            budget.run_to(&mut universe, &(pattern.generation() + &time))?;
+            let (periods, phase) = time.div_rem(&self.period.into());
+            let phase = phase.to_usize().expect("a phase is below the period");
+            let expected =
+                BigInt::from(periods.clone()) * self.gains[phase] + self.populations[phase];
+            if BigInt::from(universe.population()) != expected {
                 return Ok(false);
             } else if periods > *horizon {
                 return Ok(true);
             }
-            periods *= LEAP;
+            time *= LEAP;
         }
     }
 

@@ -2,25 +2,54 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
+use crate::format::catalogue::home_rule;
+use crate::format::{Catalogue, Entry};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::universe::Universe;
 
-/// An apgcode, its name, and the rule that it belongs to if that is not Conway's Life.
-const NAMES: &str = include_str!("names.tsv");
+/// An object of a longer period is not run to see if it is one of the user's own.
+const LONGEST_PERIOD_RUN: u64 = 1 << 16;
 
-/// The common name of an object, such as `block` for `xs4_33`.
+/// The common name of an object, such as `block` for `xs4_33`, from the standard [`Catalogue`].
 ///
 /// An object of Conway's Life keeps its name in any rule where it has the same apgcode.
 pub fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
-    static BY_CODE: LazyLock<FxHashMap<&str, &str>> =
-        LazyLock::new(|| NAMES.lines().filter_map(|line| line.split_once('\t')).collect());
-    let entry = BY_CODE.get(apgcode)?;
-    let Some((name, home)) = entry.split_once('\t') else { return Some(entry) };
-    let rule = rule.without_grid()?;
-    (rule.without_history().unwrap_or(rule).to_string() == home).then_some(name)
+    Catalogue::standard().name_of(apgcode, rule)
+}
+
+impl Catalogue {
+    /// The name of the object with this apgcode: that in the table, or else that of the user's own
+    /// file of it, in any phase and orientation.
+    pub fn name_of(&self, apgcode: &str, rule: &Rule) -> Option<&str> {
+        // Catagolue's codes for the two puffers that soups commonly make.
+        let known = match apgcode {
+            "yl144_1_16_afb5f3db909e60548f086e22ee3353ac" => Some("block-laying switch engine"),
+            "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326" => Some("glider-producing switch engine"),
+            _ => Self::with_code(apgcode, rule).map(|entry| entry.name()),
+        };
+        known.or_else(|| Some(self.own_object(apgcode, rule)?.name()))
+    }
+
+    /// A file is known only by its shape, so the object goes through its phases to meet one.
+    fn own_object(&self, apgcode: &str, rule: &Rule) -> Option<Entry<'_>> {
+        self.own_entries().next()?;
+        let period = match apgcode.split_once('_')?.0.split_at_checked(2)? {
+            ("xs", _) => 1,
+            ("xp" | "xq", period) => period.parse().ok()?,
+            _ => return None,
+        };
+        let object = apgcode.parse::<Pattern>().ok()?.with_rule(home_rule(rule)?);
+        let mut universe = Universe::new(&object.ok()?).ok()?;
+        for _ in (0..period).take_while(|_| period <= LONGEST_PERIOD_RUN) {
+            if let found @ Some(_) = self.own_with_shape(&universe.pattern()) {
+                return found;
+            }
+            universe.advance(1_u8).ok()?;
+        }
+        None
+    }
 }
 
 /// A row of a table of objects.

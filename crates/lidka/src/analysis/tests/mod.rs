@@ -77,15 +77,6 @@ fn objects_have_their_apgcodes_periods_and_names() {
 }
 
 #[test]
-fn every_name_belongs_to_a_canonical_apgcode() {
-    for line in include_str!("../objects/names.tsv").lines() {
-        let columns: Vec<_> = line.split('\t').collect();
-        let found = periodic(&pattern(columns[0], columns.get(2).unwrap_or(&"B3/S23")));
-        assert_eq!((found.apgcode.as_deref(), found.name), (Some(columns[0]), Some(columns[1])));
-    }
-}
-
-#[test]
 fn groups_are_separated_as_apgsearch_does() {
     for [name, cells, apgcode, parts] in rows(include_str!("tables/separations.tsv")) {
         for transform in Transform::ALL {
@@ -139,12 +130,15 @@ fn headlines_say_what_the_classics_are() {
         ("block", "block: still life"),
         ("pulsar", "pulsar: oscillator of period 3"),
         ("weekender", "weekender: spaceship of period 7, 2c/7 orthogonal"),
-        ("diehard", "dies out after 130 generations"),
+        ("diehard", "diehard: dies out after 130 generations"),
         ("2o$o!", "settles after 1 generation with 4 cells"),
         ("xs0_0", "no live cells"),
-        ("gosper-gun", "gun of period 30, gaining 5 cells a period"),
-        ("simkin-gun", "gun of period 120, gaining 5 cells a period"),
-        ("switch-engine", "puffer of period 288, c/12 diagonal, gaining 32 cells a period"),
+        ("gosper-gun", "Gosper glider gun: gun of period 30, gaining 5 cells a period"),
+        ("simkin-gun", "Simkin glider gun: gun of period 120, gaining 5 cells a period"),
+        (
+            "switch-engine",
+            "10-cell infinite growth: puffer of period 288, c/12 diagonal, gaining 32 cells a period",
+        ),
     ] {
         assert_eq!(identify(&life(name)).headline(), headline);
     }
@@ -351,7 +345,8 @@ fn answers_in_random_rules_hold_when_run_on() {
 fn trails_and_marks_are_no_part_of_an_object() {
     for rule in ["LifeHistory", "LifeSuper"] {
         let marked = pattern("x = 3, y = 3\n.A$2.C$3A5.D!", rule).advance(40_u8).unwrap();
-        assert_eq!(identify(&marked), identify(&life("glider")), "{rule}");
+        let plain = life("glider").advance(40_u8).unwrap();
+        assert_eq!(identify(&marked), identify(&plain), "{rule}");
     }
     let bomber = pattern("xq48_07z8ca7zy1e531", "B36/S23History");
     assert_eq!(periodic(&bomber).name, Some("bomber"));

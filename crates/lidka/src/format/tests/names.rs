@@ -21,7 +21,7 @@ fn a_name_is_found_however_it_is_capitalised_or_spaced() {
 #[test]
 fn a_near_miss_gets_a_suggestion_and_a_far_one_does_not() {
     for (typed, meant) in
-        [("glidr", "glider"), ("gosper-glider-gun", "gosper-gun"), ("acorn.rle", "acorn")]
+        [("glidr", "glider"), ("gosper-gnu", "Gosper gun"), ("acorn.rle", "acorn")]
     {
         assert!(refusal(typed).ends_with(&format!("did you mean {meant}?")), "{}", refusal(typed));
     }
@@ -159,4 +159,59 @@ fn the_seed_that_was_chosen_makes_the_soup_again() {
 fn a_text_keeps_the_blanks_that_start_its_picture() {
     let glider = options().resolve_text(" O\n  O\nOOO\n").unwrap().pattern;
     assert_eq!(glider, super::read(super::GLIDER));
+}
+
+#[test]
+#[cfg(feature = "catalogue")]
+fn a_name_from_the_catalogue_opens_with_its_credits_and_rule() {
+    let lobster = options().resolve("Lobster").unwrap().pattern;
+    assert_eq!(lobster.notes().author.as_deref(), Some("Matthias Merzenich, 2011"));
+    assert_eq!(options().resolve("bomber").unwrap().pattern.rule().to_string(), "B36/S23");
+    for (typed, meant) in [("lobstre", "lobster"), ("snark.rle", "Snark"), ("./snark", "Snark")] {
+        assert!(refusal(typed).ends_with(&format!("did you mean {meant}?")), "{}", refusal(typed));
+    }
+}
+
+#[test]
+fn an_apgcode_brings_its_rule_from_catagolue() {
+    let expected = with_rule("B36/S23").resolve("xq4_153").unwrap().pattern;
+    for text in [
+        "xq4_153/b36s23",
+        "xq4_153/B36/S23",
+        "https://catagolue.hatsya.com/object/xq4_153/b36s23",
+        "catagolue.appspot.com/object/xq4_153/b36s23/?from=forum#soups",
+    ] {
+        assert_eq!(options().resolve(text).unwrap().pattern, expected, "{text}");
+        assert_eq!(read(&format!("Look at this:\n{text}\n")), expected, "{text}");
+    }
+    assert_eq!(read("https://catagolue.hatsya.com/object/xq4_153"), read("xq4_153"));
+    assert_eq!(read("xq4_153/b36s23\nx = 3, y = 1\n3o!"), read("3o!"));
+    assert!(refusal("xq4_153/b9s23").contains("b9s23"));
+    assert!(refusal("https://catagolue.hatsya.com/census/b3s23/C1").contains("no object or soup"));
+}
+
+#[test]
+fn the_address_of_a_soup_is_that_soup() {
+    let soup = options().resolve("soup:D2_+1:B36/S23:k_abc7").unwrap().pattern;
+    for symmetry in ["D2_+1", "D2_%2B1"] {
+        let address = format!("https://catagolue.hatsya.com/hashsoup/{symmetry}/k_abc7/b36s23");
+        assert_eq!(options().resolve(address).unwrap().pattern, soup);
+    }
+    assert!(refusal("https://catagolue.hatsya.com/hashsoup/8x32/a/b3s23").contains("symmetries"));
+}
+
+#[test]
+fn a_5s_line_has_its_rule_and_cells() {
+    for (rule, cells) in [
+        ("B2-a/S12", "bo$2bo$3o!"),
+        ("12i3/2ac/3", "2.A$.B$3A!"),
+        ("R2,C2,S1,5-8,13,B6,9-11,15", "3o$3o$o!"),
+    ] {
+        let line = format!("5, {rule}, -3, 2, 22, {cells}");
+        let expected = read(&format!("x = 3, y = 3, rule = {rule}\n{cells}"));
+        assert_eq!(options().resolve(&line).unwrap().pattern, expected);
+        assert!(super::load(&format!("# Ships\r\n{line}\r\n{line}\r\n")).more_patterns);
+    }
+    assert!(refusal("9, B3/S23, 1, 0, 7, https://example.org/a.rle").contains("only the address"));
+    assert!(refusal("5, B3/S23, 1, 1, 4, bo$2?o$3o!").contains("unexpected character"));
 }

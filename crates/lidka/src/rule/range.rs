@@ -1,0 +1,51 @@
+//! The isotropic rules that agree with a rule wherever a pattern has put it to use.
+
+use super::hensel::Arrangements;
+use super::{Family, Rule, TruthTable, notation};
+
+/// For each index of a [`TruthTable`], in even and in odd generations, whether it was used.
+/// Any turn or mirror of an index serves as well.
+pub(crate) type Used = [[bool; TruthTable::SIZE]; 2];
+
+impl Rule {
+    /// The table of live cells as it was written, B0 and all, if it treats all directions alike.
+    pub(crate) fn isotropic_table(&self) -> Option<TruthTable> {
+        if !matches!(self.family(), Family::TwoState(_) | Family::Generations { .. }) {
+            return None;
+        }
+        let table = notation::written_table(&self.automaton.name)?;
+        let halves = halves(|index| table.get(index));
+        let holds = |index: usize| halves[usize::from(index & TruthTable::CENTRE != 0)].hold(index);
+        (0..TruthTable::SIZE).all(|index| holds(index) == table.get(index)).then_some(table)
+    }
+
+    /// The rules with the fewest and with the most transitions that do as this one does on the
+    /// stored cells' neighbourhoods that were `used`, and on empty space. `None` unless it is isotropic.
+    pub(crate) fn isotropic_range(&self, used: &Used) -> Option<[Self; 2]> {
+        let table = self.isotropic_table()?;
+        // With B0, the stored cells are those that differ from a background that is alive.
+        let is_background_alive = [table.get(0) && !table.blinks(), table.get(0)];
+        let is_used = |index: usize| {
+            let is_used_in = |(used, is_inverted): (&[bool; TruthTable::SIZE], bool)| {
+                let stored = if is_inverted { index ^ TruthTable::FULL } else { index };
+                stored == 0 || used[stored]
+            };
+            // B0 always matters, since it decides what the background is.
+            index == 0 || used.iter().zip(is_background_alive).any(is_used_in)
+        };
+        let needed = halves(|index| is_used(index) && table.get(index));
+        let allowed = halves(|index| is_used(index) && !table.get(index)).map(Arrangements::others);
+        let rule = |[birth, survival]: [Arrangements; 2]| {
+            format!("B{birth}/S{survival}/C{}", self.states()).parse().ok()
+        };
+        Some([rule(needed)?, rule(allowed)?])
+    }
+}
+
+/// The arrangements around a dead cell, and around a live one, of which any member is `chosen`.
+fn halves(chosen: impl Fn(usize) -> bool) -> [Arrangements; 2] {
+    [0, TruthTable::CENTRE].map(|centre| {
+        let indices = (0..TruthTable::SIZE).filter(|index| index & TruthTable::CENTRE == centre);
+        Arrangements::of(indices.filter(|&index| chosen(index)))
+    })
+}
