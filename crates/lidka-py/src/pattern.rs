@@ -361,7 +361,7 @@ impl Pattern {
         delay: Option<Count>,
         options: Option<&Given>,
     ) -> Result<Object<'py>> {
-        pictures::gif(py, &self.0, &pictures::film(frames, step, delay)?, options)
+        pictures::gif(py, &self.0, frames, step, delay, options)
     }
 
     fn __or__(&self, py: Python<'_>, other: &Self) -> Result<Self> {

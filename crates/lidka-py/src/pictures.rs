@@ -5,12 +5,14 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use lidka::picture::{Film, MAX_SIDE, Picture, PictureOptions, Theme};
-use lidka::{BigUint, Pattern, Universe};
+use lidka::analysis::Identifier;
+use lidka::picture::{Film, MAX_SIDE, Picture, PictureOptions, Theme, Zoom};
+use lidka::{BigUint, Options, Pattern, Universe};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::error::{Error, Result};
+use crate::identify;
 use crate::keywords::{Given, Keywords};
 use crate::numbers::{Count, Region};
 use crate::values::{Callable, Object};
@@ -31,37 +33,71 @@ fn still<'py>(
     media_type: &str,
     write: fn(&Picture, &mut Vec<u8>) -> io::Result<()>,
 ) -> Result<Object<'py>> {
-    let (look, mut file) = (Keywords::read(look, picture_options)?, Vec::new());
-    py.detach(|| Ok::<_, Error>(write(&Picture::new(pattern, &look)?, &mut file)?))?;
+    let (look, by_period, period) = Keywords::read(look, |keywords| {
+        Ok((
+            picture_options(keywords)?,
+            flag(keywords, "cell_periods")?,
+            identify::period(keywords)?,
+        ))
+    })?;
+    let identifier = Identifier::new(None, None, period, Options::default());
+    let identity = by_period.then(|| identify::one(py, pattern, &identifier)).transpose()?;
+    let mut file = Vec::new();
+    py.detach(|| {
+        let picture = match identity {
+            Some(identity) => identity.period_map(pattern)?.picture(&look)?,
+            None => Picture::new(pattern, &look)?,
+        };
+        Ok::<_, Error>(write(&picture, &mut file)?)
+    })?;
     picture(py, &file, media_type)
 }
 
-pub fn film(frames: Option<Count>, step: Option<Count>, delay: Option<Count>) -> Result<Film> {
-    let mut film = Film::default();
-    if let Some(frames) = frames {
-        film.frames = frames.within("frames", 1..=Film::MAX_FRAMES)?;
+fn flag(keywords: &Keywords, name: &str) -> Result<bool> {
+    Ok(keywords.take(name)?.unwrap_or_default())
+}
+
+fn zoom(keywords: &Keywords) -> Result<Option<Zoom>> {
+    match (keywords.take::<Region>("zoom_from")?, keywords.take::<Region>("zoom_to")?) {
+        (Some(_), Some(_)) => {
+            Err(Error::value("give zoom_from or zoom_to, and region for the other end"))
+        }
+        (from, to) => Ok(from.map(|from| Zoom::From(from.0)).or(to.map(|to| Zoom::To(to.0)))),
     }
-    if let Some(delay) = delay {
-        film.delay = Duration::from_millis(delay.within("delay, in milliseconds,", 20..=600_000)?);
-    }
-    film.step = step.map_or(film.step, |step| step.0);
-    if film.step == BigUint::ZERO {
-        return Err(Error::value("step must be at least 1"));
-    }
-    Ok(film)
 }
 
 pub fn gif<'py>(
     py: Python<'py>,
     pattern: &Pattern,
-    film: &Film,
+    frames: Option<Count>,
+    step: Option<Count>,
+    delay: Option<Count>,
     given: Option<&Given>,
 ) -> Result<Object<'py>> {
-    let (look, options) =
-        Keywords::read(given, |keywords| Ok((picture_options(keywords)?, keywords.running()?)))?;
-    let mut file = Vec::new();
+    let mut film = Film::default();
+    let frames = frames.map(|frames| frames.within("frames", 1..=Film::MAX_FRAMES)).transpose()?;
+    if let Some(delay) = delay {
+        film.delay = Duration::from_millis(delay.within("delay, in milliseconds,", 20..=600_000)?);
+    }
+    let (look, identifier, follows, by_period) = Keywords::read(given, |keywords| {
+        film.zoom = zoom(keywords)?;
+        let identifier =
+            Identifier::new(None, None, identify::period(keywords)?, keywords.running()?);
+        let (follows, by_period) = (flag(keywords, "follow")?, flag(keywords, "cell_periods")?);
+        Ok((picture_options(keywords)?, identifier, follows, by_period))
+    })?;
+    let step = step.map(|step| step.0);
+    if step == Some(BigUint::ZERO) && film.zoom.is_none() {
+        return Err(Error::value("step must be at least 1, unless the film zooms"));
+    }
+    if follows || by_period {
+        let identity = identify::one(py, pattern, &identifier)?;
+        film.periods = by_period.then(|| identity.period_map(pattern)).transpose()?;
+        film.follow = Some(identity.motion(pattern)?);
+    }
+    let (film, mut file) = (film.timed(frames, step), Vec::new());
     watched(py, |watch| {
-        let mut universe = Universe::with_options(pattern, &options)?;
+        let mut universe = Universe::with_options(pattern, &identifier.options)?;
         film.write(&mut universe, &look, &mut file, |universe, generation| {
             watch.check()?;
             watch.run_to(universe, generation)
@@ -92,7 +128,7 @@ fn picture_options(keywords: &Keywords) -> Result<PictureOptions> {
         height: pixels("height")?,
         cell_size: pixels("cell_size")?,
         theme: keywords.choice("theme", Theme::ALL)?.unwrap_or_default(),
-        hide_grid: keywords.take("hide_grid")?.unwrap_or_default(),
+        hide_grid: flag(keywords, "hide_grid")?,
     })
 }
 

@@ -38,3 +38,10 @@ def test_the_catalogue_is_searched_and_its_names_open():
     assert len(lidka.catalogue()) >= 1500
 
 
+def test_a_film_follows_and_zooms_and_cells_are_coloured_by_period():
+    glider = Pattern("glider")
+    assert glider.gif(follow=True) == glider.gif(4, 1, follow=True) != glider.gif(4)
+    assert glider.gif(3, 0, zoom_to=(0, 0, 2, 2)) != glider.gif(3, 0, zoom_from=(0, 0, 2, 2))
+    assert b"#808080" in Pattern("pulsar").svg(cell_periods=True)
+    with pytest.raises(ValueError, match="only an oscillator"):
+        glider.png(cell_periods=True)

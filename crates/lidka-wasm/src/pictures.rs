@@ -45,7 +45,8 @@ impl Pattern {
         milliseconds_a_frame: f64,
         look: Option<Ts<Look>>,
     ) -> Result<Vec<u8>> {
-        let film = Film { frames, step: step.parse()?, delay: duration(milliseconds_a_frame)? };
+        let (step, delay) = (step.parse()?, duration(milliseconds_a_frame)?);
+        let film = Film { frames, step, delay, ..Film::default() };
         let (mut universe, mut file) = (lidka::Universe::new(&self.inner)?, Vec::new());
         film.write(&mut universe, &picture_options(look)?, &mut file, |universe, generation| {
             Ok::<_, JsError>(universe.advance(generation - universe.generation())?)

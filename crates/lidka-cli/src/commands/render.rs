@@ -1,30 +1,36 @@
 //! `lidka render`: a pattern as a PNG, an SVG or an animated GIF.
 
 use std::io::Write;
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroU64};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::error::ErrorKind;
 use clap::value_parser;
+use lidka::analysis::Identifier;
 use lidka::count::{parse_count, with_commas};
 use lidka::file::{check_writable, write_atomically};
-use lidka::picture::{Film, Picture, PictureOptions, Theme};
+use lidka::picture::{Film, PeriodMap, Picture, PictureOptions, Theme, Zoom};
 use lidka::universe::Checkpoint;
 use lidka::{BigInt, BigUint, Pattern, Rect, Universe};
 
-use crate::args::{EngineArgs, PatternArgs, theme_parser};
+use super::identify::spinner;
+use crate::args::{EngineArgs, PatternArgs, parse_period, theme_parser};
 use crate::failure::Advice;
 use crate::progress::Progress;
 use crate::signals::Signals;
+use crate::table::Table;
 use crate::{console, failure};
 
 const EXAMPLES: &str = "\
 Examples:
   lidka render acorn -g 5206 -o acorn.png
   lidka render pulsar --theme light -o pulsar.svg
-  lidka render gosper-gun -g 120 --frames 30 --region 0,0,48,30 -o gun.gif";
+  lidka render gosper-gun -g 120 --frames 30 --region 0,0,48,30 -o gun.gif
+  lidka render copperhead --follow -o copperhead.gif
+  lidka render gosper-gun -g 1e6 --zoom-to 0,0,48,30 -o zoom.gif
+  lidka render snacker --cell-periods -o periods.png";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -56,6 +62,12 @@ pub struct Render {
     /// Draw no lines between large cells
     #[arg(long)]
     no_grid: bool,
+    /// Colour each cell of an oscillator by its own period
+    #[arg(long)]
+    cell_periods: bool,
+    /// The pattern's period, if --follow or --cell-periods would take too long to find it
+    #[arg(long, value_name = "N", value_parser = parse_period, allow_negative_numbers = true)]
+    period: Option<NonZeroU64>,
     #[command(flatten)]
     film: FilmArgs,
     #[command(flatten)]
@@ -70,12 +82,21 @@ struct FilmArgs {
     /// The frames in a GIF [default: 60]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Film::MAX_FRAMES)))]
     frames: Option<u32>,
-    /// The generations from one frame to the next [default: 1]
-    #[arg(long, value_name = "N", value_parser = parse_step)]
+    /// The generations from one frame to the next [default: 1]; 0 holds a zoom's pattern still
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     step: Option<BigUint>,
     /// How long each frame shows [default: 80]
     #[arg(long, value_name = "MILLISECONDS", value_parser = value_parser!(u32).range(20..=600_000))]
     delay: Option<u32>,
+    /// Move with a spaceship or puffer, and loop over whole periods
+    #[arg(long)]
+    follow: bool,
+    /// Start on these cells, and zoom smoothly to the usual view
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region, allow_hyphen_values = true, conflicts_with = "zoom_to")]
+    zoom_from: Option<Rect>,
+    /// Zoom smoothly from the usual view to these cells
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region, allow_hyphen_values = true)]
+    zoom_to: Option<Rect>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,15 +110,13 @@ impl Render {
     pub fn execute(&self) -> Result<()> {
         let cannot_write = || failure::cannot_write(&self.output);
         let kind = self.kind().with_context(cannot_write)?;
-        let FilmArgs { frames, step, delay } = &self.film;
-        if kind != Kind::Gif && (frames.is_some() || step.is_some() || delay.is_some()) {
-            let complaint = "--frames, --step and --delay need a .gif";
+        if let Some(complaint) = self.conflict(kind) {
             return Err(clap::Error::raw(ErrorKind::ArgumentConflict, complaint).into());
         }
         // Whatever can be refused is refused before a long run.
         check_writable(&self.output).with_context(cannot_write)?;
         let mut options = self.picture_options();
-        Picture::new(&Pattern::default(), &options)?;
+        self.film.film().ends(&Pattern::default(), &options)?;
 
         let signals = Signals::catch()?;
         let mut pattern = self.pattern.load(self.engine.options().memory)?;
@@ -112,13 +131,16 @@ impl Render {
                 _ => universe.into_pattern(),
             };
         }
-        let film = self.film.film();
+        let film = self.film_of(&pattern)?;
         let first = pattern.generation();
         let last = first + film.length();
         if let (Some(universe), None) = (&mut filmed, &options.region) {
             options.region = Some(film.extent(universe, watched(first, &last, &signals))?);
         }
-        let picture = Picture::new(&pattern, &options)?;
+        let picture = match &film.periods {
+            Some(map) => map.picture(&options)?,
+            None => Picture::new(&pattern, &options)?,
+        };
 
         // A signal must now wait for the unfinished file to be removed.
         signals.defer();
@@ -132,11 +154,42 @@ impl Render {
         write_atomically(&self.output, write).with_context(cannot_write)?;
         checkpoint.remove();
         let viewport = picture.viewport();
-        let (file, scale) = (self.output.display(), viewport.scale);
-        console::print(format_args!(
-            "{file}: {}x{} pixels at {scale}",
-            viewport.width, viewport.height
-        ))
+        let (file, width, height) = (self.output.display(), viewport.width, viewport.height);
+        let mut report = format!("{file}: {width}x{height} pixels at {}", viewport.scale);
+        if let Some(motion) = film.follow.filter(|_| kind == Kind::Gif) {
+            let [frames, period] = [film.frames.into(), motion.period.get()].map(with_commas);
+            report += &format!(", {frames} frames, period {period}");
+        }
+        report.extend(film.periods.map(|map| format!("\n\n{}", legend(&map, self.theme))));
+        console::print(report)
+    }
+
+    /// What is wrong with the options, taken together.
+    fn conflict(&self, kind: Kind) -> Option<&'static str> {
+        let FilmArgs { frames, step, delay, follow, .. } = &self.film;
+        let zooms = self.film.film().zoom.is_some();
+        if kind != Kind::Gif && (frames.or(*delay).is_some() || step.is_some() || *follow || zooms)
+        {
+            Some("--frames, --step, --delay, --follow and zooms need a .gif")
+        } else if *step == Some(BigUint::ZERO) && !zooms {
+            Some("--step must be at least 1, unless the film zooms")
+        } else if self.period.is_some() && !(*follow || self.cell_periods) {
+            Some("--period needs --follow or --cell-periods")
+        } else {
+            None
+        }
+    }
+
+    /// The film of a pattern, which is identified if that is needed.
+    fn film_of(&self, pattern: &Pattern) -> Result<Film> {
+        let mut film = self.film.film();
+        if self.film.follow || self.cell_periods {
+            let identifier = Identifier::new(None, None, self.period, self.engine.options());
+            let identity = identifier.identify(pattern, spinner())?;
+            film.periods = self.cell_periods.then(|| identity.period_map(pattern)).transpose()?;
+            film.follow = Some(identity.motion(pattern)?);
+        }
+        Ok(film.timed(self.film.frames, self.film.step.clone()))
     }
 
     /// Runs to the generation to draw. A long run is saved as it goes.
@@ -187,11 +240,20 @@ impl FilmArgs {
     fn film(&self) -> Film {
         let usual = Film::default();
         Film {
-            frames: self.frames.unwrap_or(usual.frames),
-            step: self.step.clone().unwrap_or(usual.step),
             delay: self.delay.map_or(usual.delay, |delay| Duration::from_millis(delay.into())),
+            zoom: self.zoom_from.clone().map(Zoom::From).or(self.zoom_to.clone().map(Zoom::To)),
+            ..usual
         }
     }
+}
+
+fn legend(map: &PeriodMap, theme: Theme) -> Table<3> {
+    let mut table = Table::new([true, true, false]);
+    table.extend([["Period", "Cells", "Colour"].map(String::from)]);
+    table.extend(map.legend(theme).into_iter().map(|(period, cells, [red, green, blue])| {
+        [with_commas(period), with_commas(cells), format!("#{red:02x}{green:02x}{blue:02x}")]
+    }));
+    table
 }
 
 /// Runs from frame to frame under one progress bar, unless a signal comes first.
@@ -202,7 +264,9 @@ fn watched<'a>(
 ) -> impl FnMut(&mut Universe, &BigUint) -> Result<()> + use<'a> {
     let mut progress = Progress::new(first.clone(), last);
     move |universe, next| {
-        progress.show(universe.generation());
+        if universe.generation() < last {
+            progress.show(universe.generation());
+        }
         signals.check()?;
         progress.run_to(universe, next, signals)
     }
@@ -212,10 +276,6 @@ fn parse_size(text: &str) -> Result<(NonZeroU32, NonZeroU32), &'static str> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let size = width.trim().parse().ok().zip(height.trim().parse().ok());
     size.ok_or("expected a size in pixels, such as 800x600")
-}
-
-fn parse_step(text: &str) -> Result<BigUint> {
-    Some(parse_count(text)?).filter(|step| *step > BigUint::ZERO).context("must be at least 1")
 }
 
 fn parse_region(text: &str) -> Result<Rect> {

@@ -46,6 +46,77 @@ fn a_gif_has_room_for_every_frame() {
     }
 }
 
+/// What is on the screen after each frame.
+fn screens(sandbox: &Sandbox, name: &str) -> Vec<Vec<[u8; 3]>> {
+    let mut screen = Vec::new();
+    let show = |frame: gif::Frame| {
+        let palette = frame.palette.unwrap();
+        screen.resize(frame.buffer.len(), [0; 3]);
+        for (pixel, &index) in screen.iter_mut().zip(&*frame.buffer) {
+            if Some(index) != frame.transparent {
+                *pixel = palette.as_chunks().0[usize::from(index)];
+            }
+        }
+        screen.clone()
+    };
+    frames(sandbox, name).into_iter().map(show).collect()
+}
+
+#[test]
+fn following_a_spaceship_makes_a_seamless_loop() {
+    let sandbox = Sandbox::new();
+    for (look, period) in
+        [("weekender --cell-size 7", 7), ("glider --cell-size 8", 4), ("lobster --size 9x9", 7)]
+    {
+        sandbox.lidka(&format!("render {look} --follow -o once.gif")).succeeds();
+        let frames = 3 * period + 1;
+        sandbox
+            .lidka(&format!("render {look} --follow --frames {frames} -o thrice.gif"))
+            .succeeds();
+        let once = screens(&sandbox, "once.gif");
+        assert!(once.len() == period && once[0] != once[1], "{look}");
+        assert!(screens(&sandbox, "thrice.gif") == [&once[..]; 3].concat(), "{look}");
+    }
+    let report =
+        sandbox.lidka("render 4-engine-cordership --follow --frames 20 --size 9x9 -o a.gif");
+    assert!(report.succeeds().ends_with("16 frames, period 96\n"));
+    sandbox.lidka("render diehard --follow -o a.gif").fails(1, "dies out");
+    sandbox.lidka("render glider --rule B3/S23:T9,9 --follow -o a.gif").fails(1, "open plane");
+}
+
+#[test]
+fn a_zoom_starts_and_ends_on_the_views_that_it_is_given() {
+    let sandbox = Sandbox::new();
+    let film = |options: &str| {
+        let gun = "render gosper-gun -g 3e9 --size 64x48";
+        sandbox.lidka(&format!("{gun} {options} -o a.gif")).succeeds();
+        screens(&sandbox, "a.gif")
+    };
+    let inward = film("--zoom-to 0,0,16,12 --step 0 --frames 30");
+    assert!(
+        inward[0] == film("--frames 1")[0]
+            && inward[29] == film("--frames 1 --region 0,0,16,12")[0]
+    );
+    assert!(inward[10..].windows(2).all(|pair| pair[0] != pair[1]));
+    assert!(film("--zoom-from 0,0,16,12 --step 0 --frames 30")[0] == inward[29]);
+}
+
+#[test]
+fn an_oscillators_cells_are_coloured_by_period() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.lidka("render pulsar --cell-periods -o a.svg").succeeds();
+    assert!(report.ends_with("\n     1     24  #808080\n     3     64  #5eeabe\n"), "{report}");
+    assert!(sandbox.read("a.svg").contains("#808080"));
+    sandbox.lidka("render pulsar --cell-periods --cell-size 1 -o a.gif").succeeds();
+    let count = |screen: &Vec<_>, colour| screen.iter().filter(|&&pixel| pixel == colour).count();
+    let counts = |screen| (count(screen, [128; 3]), count(screen, [94, 234, 190]));
+    assert_eq!(
+        Vec::from_iter(screens(&sandbox, "a.gif").iter().map(counts)),
+        [(24, 24), (24, 32), (24, 48)]
+    );
+    sandbox.lidka("render glider --cell-periods -o a.png").fails(1, "only an oscillator");
+}
+
 #[test]
 fn a_picture_that_cannot_be_made_is_refused_before_the_run() {
     let sandbox = Sandbox::new();
@@ -59,6 +130,8 @@ fn a_picture_that_cannot_be_made_is_refused_before_the_run() {
     refused("-o a.png --region 0,0,0,5", 1, "no width or no height");
     refused("-o a.png --region 1,2,3", 2, "left, top, width and height");
     refused("-o a.png --frames 9", 2, "need a .gif");
+    refused("-o a.png --follow", 2, "need a .gif");
+    refused("-o a.gif --zoom-to 0,0,0,5", 1, "no width or no height");
     refused("-o a.gif --step 0", 2, "at least 1");
     assert!(sandbox.files().is_empty());
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::Picture;
+use super::{Picture, Rgb, Viewport};
 
 /// NeuQuant's own middle setting. It is used only for a frame of more than 256 colours.
 const QUANTISER_SPEED: i32 = 10;
@@ -27,14 +27,19 @@ impl<W: Write> Animation<W> {
     /// # Errors
     /// If the writer fails, or the picture is too large for a GIF or for memory.
     pub fn new(writer: W, first: &Picture, delay: Duration) -> io::Result<Self> {
-        let size = size_of(first)?;
+        let mut animation = Self::blank(writer, &first.viewport, delay)?;
+        animation.add(first)?;
+        Ok(animation)
+    }
+
+    /// The same with no frame yet.
+    pub(super) fn blank(writer: W, viewport: &Viewport, delay: Duration) -> io::Result<Self> {
+        let size = size_of(viewport)?;
         let mut encoder =
             gif::Encoder::new(writer, size.0, size.1, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         let delay = ((delay.as_secs_f64() * 100.0).round() as u16).max(SHORTEST_DELAY);
-        let mut animation = Self { encoder, size, delay, shown: transparent_pixels(size)? };
-        animation.add(first)?;
-        Ok(animation)
+        Ok(Self { encoder, size, delay, shown: transparent_pixels(size)? })
     }
 
     /// Adds a frame.
@@ -42,12 +47,16 @@ impl<W: Write> Animation<W> {
     /// # Errors
     /// If the writer fails, or the picture's size is not the first frame's.
     pub fn add(&mut self, picture: &Picture) -> io::Result<()> {
-        if size_of(picture)? != self.size {
+        if size_of(&picture.viewport)? != self.size {
             return Err(io::Error::other("every frame of an animation must have the same size"));
         }
-        let (width, height) = self.size;
+        self.add_pixels((0..picture.viewport.height).flat_map(|y| picture.row(y)))
+    }
+
+    /// Adds a frame from its pixels in reading order.
+    pub(super) fn add_pixels(&mut self, pixels: impl IntoIterator<Item = Rgb>) -> io::Result<()> {
+        let ((width, height), pixels) = (self.size, pixels.into_iter());
         let mut changes = transparent_pixels(self.size)?;
-        let pixels = (0..height.into()).flat_map(|y| picture.row(y));
         for (([red, green, blue], shown), change) in pixels.zip(&mut self.shown).zip(&mut changes) {
             let pixel = [red, green, blue, u8::MAX];
             if pixel != *shown {
@@ -84,7 +93,7 @@ fn transparent_pixels((width, height): (u16, u16)) -> io::Result<Vec<[u8; 4]>> {
     Ok(pixels)
 }
 
-fn size_of(picture: &Picture) -> io::Result<(u16, u16)> {
+fn size_of(viewport: &Viewport) -> io::Result<(u16, u16)> {
     let side = |pixels| u16::try_from(pixels).map_err(|_| io::Error::other("too large for a GIF"));
-    Ok((side(picture.viewport.width)?, side(picture.viewport.height)?))
+    Ok((side(viewport.width)?, side(viewport.height)?))
 }

@@ -76,7 +76,7 @@ impl PictureOptions {
     }
 }
 
-fn within_limits(width: BigUint, height: BigUint) -> Result<[u32; 2], PictureError> {
+pub(super) fn within_limits(width: BigUint, height: BigUint) -> Result<[u32; 2], PictureError> {
     match (u32::try_from(&width), u32::try_from(&height)) {
         (Ok(width @ ..=MAX_SIDE), Ok(height @ ..=MAX_SIDE))
             if u64::from(width) * u64::from(height) <= MAX_PIXELS =>

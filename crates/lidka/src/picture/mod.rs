@@ -21,6 +21,7 @@ mod film;
 mod framing;
 mod hex_layout;
 mod palette;
+mod periods;
 #[cfg(feature = "pictures")]
 mod png;
 mod raster;
@@ -28,6 +29,10 @@ mod svg;
 #[cfg(test)]
 mod tests;
 mod viewport;
+#[cfg(feature = "pictures")]
+mod zoom;
+
+use std::num::NonZeroU64;
 
 use num_bigint::BigUint;
 
@@ -36,10 +41,11 @@ pub use self::animation::Animation;
 pub(crate) use self::chart::extremes;
 pub use self::chart::{abbreviate, write_chart};
 #[cfg(feature = "pictures")]
-pub use self::film::Film;
+pub use self::film::{Film, Subject, Zoom};
 pub use self::framing::{MAX_PIXELS, MAX_SIDE, PictureOptions, whole_region};
 pub use self::hex_layout::HexLayout;
 pub use self::palette::{Palette, Rgb, Theme, mix};
+pub use self::periods::PeriodMap;
 pub use self::raster::{Pixel, Raster};
 pub use self::viewport::{Area, Scale, Viewport};
 use crate::pattern::Pattern;
@@ -64,6 +70,26 @@ pub enum PictureError {
         /// The height that was asked for.
         height: BigUint,
     },
+    /// A film was to follow a pattern that has no period or no one speed. This holds what it is.
+    #[error("only a spaceship, oscillator, gun or puffer can be followed ({0})")]
+    NothingToFollow(String),
+    /// A film was to follow a pattern toward an edge.
+    #[error("a moving pattern can be followed only on the open plane")]
+    CannotFollow,
+    /// The periods of the cells are not known. This holds why.
+    #[error("only an oscillator whose every phase was examined can be coloured by period ({0})")]
+    NoPeriods(String),
+}
+
+/// How far a pattern moves in one period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Motion {
+    /// In generations.
+    pub period: NonZeroU64,
+    /// To the right.
+    pub dx: i64,
+    /// Downward.
+    pub dy: i64,
 }
 
 /// A view of a pattern, in colour.
@@ -84,7 +110,15 @@ impl Picture {
     /// # Errors
     /// If the region is empty, or the picture would be past the limits.
     pub fn new(pattern: &Pattern, options: &PictureOptions) -> Result<Self, PictureError> {
-        let viewport = options.viewport(pattern)?;
+        Self::within(pattern, options.viewport(pattern)?, options)
+    }
+
+    /// The same with the framing done.
+    fn within(
+        pattern: &Pattern,
+        viewport: Viewport,
+        options: &PictureOptions,
+    ) -> Result<Self, PictureError> {
         let mut picture = if pattern.rule().is_hexagonal() {
             let (wider, margin) = framing::with_slant_margin(&viewport)?;
             let slant = Some((HexLayout::new(&viewport), margin));

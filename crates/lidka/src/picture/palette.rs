@@ -90,6 +90,11 @@ impl Palette {
         Self { states: (0..rule.states()).map(colour).collect() }
     }
 
+    /// The colour of each state, from 0.
+    pub(super) fn of(states: Vec<Rgb>) -> Self {
+        Self { states }
+    }
+
     /// The colour of a cell. A state that the rule lacks is drawn as its last.
     pub fn state(&self, state: u8) -> Rgb {
         self.states[usize::from(state).min(self.states.len() - 1)]

@@ -176,6 +176,17 @@ impl Universe {
     }
 }
 
+#[cfg(feature = "pictures")]
+impl crate::picture::Subject for Universe {
+    fn pattern(&mut self) -> Pattern {
+        self.pattern()
+    }
+
+    fn rewind_to(&mut self, pattern: &Pattern) -> Result<(), RunError> {
+        self.replace(pattern)
+    }
+}
+
 impl fmt::Debug for Universe {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (formatter.debug_struct("Universe"))

@@ -10,6 +10,7 @@ mod batch;
 mod changes;
 mod claim;
 pub(super) mod classifier;
+mod drawing;
 mod factors;
 mod growth;
 mod identity;
