@@ -4,6 +4,10 @@ use std::fmt;
 use std::path::Path;
 use std::process::ExitCode;
 
+use lidka::ReadError;
+use lidka::format::ReadCause;
+use lidka::pattern::PatternError;
+
 use crate::console::{self, OutputClosed};
 use crate::signals::Interrupted;
 
@@ -38,6 +42,14 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     console::message(format_args!("lidka: {}", causes.join(": ")));
     if let Some(advice) = advice {
         console::message(advice);
+    }
+    if let Some(ReadCause::Pattern(PatternError::StateOutOfRange { rule, .. })) =
+        error.downcast_ref().map(ReadError::cause)
+    {
+        console::message(format_args!(
+            "To keep just the live cells: lidka edit PATTERN --convert {rule} -o FILE\n\
+             If the pattern does not state its own rule, add it, as in --rule LifeHistory"
+        ));
     }
     error.downcast_ref().map_or(ExitCode::FAILURE, Interrupted::exit_code)
 }

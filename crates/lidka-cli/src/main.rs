@@ -3,8 +3,10 @@
 mod args;
 mod commands;
 mod console;
+mod destination;
 mod failure;
 mod game;
+mod listing;
 mod progress;
 mod signals;
 mod table;

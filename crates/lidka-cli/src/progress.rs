@@ -5,18 +5,20 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use lidka::count::with_commas;
 use lidka::picture::abbreviate;
 use lidka::universe::{Checkpoint, PopulationFile};
 use lidka::{BigUint, Universe};
 
 use crate::console;
+use crate::failure::Advice;
 use crate::signals::Signals;
 
 /// How long the engines work between looks at the signals and the bar.
 pub const SLICE: Duration = Duration::from_millis(100);
 /// A quicker run shows nothing.
 pub const QUIET_TIME: Duration = Duration::from_millis(500);
-const STEPS: u64 = 1000;
+pub const STEPS: u64 = 1000;
 /// No estimate of the time left: HashLife's speed changes by orders of magnitude within a run.
 /// The line stops short of 80 columns, or the `^C` that a terminal echoes would wrap and strand it.
 const TEMPLATE: &str = "{elapsed_precise} {bar:16} {percent:>3}% {msg}";
@@ -72,17 +74,36 @@ impl<'a> Progress<'a> {
         Ok(())
     }
 
+    /// Runs to the generation that a command is to work on. A long run is saved as it goes, and if it
+    /// is stopped, the user is told to `resume` with that file.
+    pub fn run_before(
+        self,
+        resume: &str,
+        universe: &mut Universe,
+        checkpoint: &mut Checkpoint,
+        signals: &Signals,
+    ) -> Result<()> {
+        let target = self.last;
+        signals.defer();
+        let outcome = self.run_with_checkpoint(universe, checkpoint, None, signals);
+        signals.stop_deferring();
+        outcome.map_err(|cause| match checkpoint.saved() {
+            Some((file, generation)) => cause.context(Advice(format!(
+                "Generation {} is saved as {}. To carry on, {resume} that file with -g {}.",
+                with_commas(generation),
+                file.display(),
+                target - generation
+            ))),
+            None => cause,
+        })
+    }
+
     /// Shows a generation, which must be before the last.
     pub fn show(&mut self, generation: &BigUint) {
         if self.started.elapsed() < QUIET_TIME || !io::stderr().is_terminal() {
             return;
         }
-        let bar = self.bar.get_or_insert_with(|| {
-            ProgressBar::new(STEPS)
-                .with_style(ProgressStyle::with_template(TEMPLATE).expect("the template is valid"))
-                .with_elapsed(self.started.elapsed())
-                .with_finish(ProgressFinish::AndClear)
-        });
+        let bar = self.bar.get_or_insert_with(|| bar(self.started));
         let done = (generation - &self.first) * STEPS / (self.last - &self.first);
         bar.set_position(done.try_into().unwrap_or(STEPS));
         bar.set_message(format!(
@@ -91,4 +112,12 @@ impl<'a> Progress<'a> {
             abbreviate(self.last, MOST_DIGITS)
         ));
     }
+}
+
+/// A bar of [`STEPS`] steps, which shows only on a terminal and is cleared when it is dropped.
+pub fn bar(started: Instant) -> ProgressBar {
+    ProgressBar::new(STEPS)
+        .with_style(ProgressStyle::with_template(TEMPLATE).expect("the template is valid"))
+        .with_elapsed(started.elapsed())
+        .with_finish(ProgressFinish::AndClear)
 }

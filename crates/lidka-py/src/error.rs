@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use lidka::analysis::ScanError;
 use lidka::count::CountError;
 use lidka::format::{ReadCause, WriteError};
 use lidka::pattern::{PatternError, SoupError};
@@ -57,6 +58,14 @@ impl Error {
         }
     }
 
+    fn of_cells(cause: &PatternError, message: impl Display) -> Self {
+        let PatternError::StateOutOfRange { rule, .. } = cause else { return Self::value(message) };
+        let rule = rule.to_string();
+        Self::value(format_args!(
+            "{message}; to keep just the live cells, make the pattern in its own rule and call converted({rule:?})"
+        ))
+    }
+
     /// Adds a line to what a traceback shows.
     pub fn with_note(self, note: String) -> Self {
         _ = Python::attach(|py| self.0.add_note(py, note));
@@ -89,6 +98,12 @@ impl From<io::Error> for Error {
     }
 }
 
+impl From<PatternError> for Error {
+    fn from(error: PatternError) -> Self {
+        Self::of_cells(&error, &error)
+    }
+}
+
 impl From<ReadError> for Error {
     fn from(error: ReadError) -> Self {
         match (error.cause(), error.file()) {
@@ -99,6 +114,7 @@ impl From<ReadError> for Error {
                 });
                 Self::value(format_args!("no built-in pattern is called {name:?}; {advice}"))
             }
+            (ReadCause::Pattern(cause), _) => Self::of_cells(cause, &error),
             (cause, _) => Self::memory_or_value(
                 matches!(cause, ReadCause::Memory(_) | ReadCause::Soup(SoupError::TooLarge(_))),
                 &error,
@@ -124,10 +140,10 @@ translate! {
     CensusError: CensusError::Run(RunError::OutOfMemory),
     CountError,
     OptionError,
-    PatternError,
     PictureError,
     RuleError,
     RunError: RunError::OutOfMemory,
     SamplingError,
+    ScanError: ScanError::Run(RunError::OutOfMemory) | ScanError::TooManyToList(_),
     WriteError,
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::thread;
 
-use lidka::Options;
+use lidka::{Options, Transform};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -78,6 +78,11 @@ pub fn choose<T: Copy + Into<&'static str>>(argument: &str, given: &str, all: &[
         let names: Vec<_> = all.iter().map(|&choice| choice.into()).collect();
         Error::value(format_args!("{argument} must be one of {}, not {given:?}", names.join(", ")))
     })
+}
+
+/// A transform by any of its names.
+pub fn transform_named(name: &str) -> Result<Transform> {
+    Transform::named(name).map_or_else(|| choose("transform", name, &Transform::ALL), Ok)
 }
 
 /// A number of bytes, or text such as `512MiB`.

@@ -10,7 +10,9 @@ mod census;
 mod error;
 mod identify;
 mod keywords;
+mod lifelib;
 mod numbers;
+mod objects;
 mod pattern;
 mod pickling;
 mod pictures;
@@ -31,6 +33,7 @@ mod native {
         census::{Census, Search, search_and_save},
         identify::identify,
         numbers::count,
+        objects::{Matches, Object, Objects},
         pattern::{Pattern, restore_pattern},
         pictures::write_file,
         universe::Universe,

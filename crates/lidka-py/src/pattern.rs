@@ -1,21 +1,21 @@
 //! Patterns as values.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::PathBuf;
 
 use lidka::count::with_commas;
-use lidka::pattern::Notes;
-use lidka::{Format, ReadOptions, Transform, Universe};
+use lidka::pattern::{Changes, Notes};
+use lidka::{Format, ReadOptions, Universe};
 use pyo3::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::keywords::{Given, Keywords, Size, choose, memory_cap};
+use crate::keywords::{Given, Keywords, Size, choose, memory_cap, transform_named};
 use crate::numbers::{Coordinate, Count, Exact, Region, exact};
 use crate::pickling::{self, Recipe};
 use crate::reading::{self, Folders, RuleText, Text, first_pattern, parse_rule, read_options};
 use crate::running::{self, Run};
 use crate::shared::Shared;
-use crate::values::{self, Object};
+use crate::values::{self, Callable, Object};
 use crate::watch::watched;
 use crate::{arrays, identify, pictures};
 
@@ -32,7 +32,7 @@ use crate::{arrays, identify, pictures};
 ///
 /// >>> Pattern("acorn").advance(5206).population
 /// 633
-#[pyclass(frozen, module = "lidka")]
+#[pyclass(frozen, mapping, module = "lidka")]
 pub struct Pattern(pub lidka::Pattern);
 
 #[pymethods]
@@ -182,7 +182,7 @@ impl Pattern {
     /// If the run is interrupted or fails, the exception's `partial` is the pattern at the last
     /// generation reached.
     #[pyo3(signature = (generations, *, output=None, **options))]
-    fn advance(
+    pub fn advance(
         &self,
         py: Python<'_>,
         generations: Count,
@@ -290,9 +290,9 @@ impl Pattern {
     /// The pattern turned or mirrored, with the top-left corner of its box where it was.
     ///
     /// `transform` is "rotate_clockwise", "rotate_half", "rotate_anticlockwise", "flip_horizontal",
-    /// "flip_vertical", "transpose", "anti_transpose" or "identity".
+    /// "flip_vertical", "transpose", "anti_transpose" or "identity", or lifelib's name for one.
     fn transformed(&self, py: Python<'_>, transform: &str) -> Result<Self> {
-        let transform = choose("transform", transform, &Transform::ALL)?;
+        let transform = transform_named(transform)?;
         self.edited(py, |pattern| pattern.transformed(transform))
     }
 
@@ -300,6 +300,26 @@ impl Pattern {
     #[pyo3(signature = (rule, *, rules=None))]
     fn with_rule(&self, py: Python<'_>, rule: RuleText, rules: Option<Folders>) -> Result<Self> {
         Ok(Self(self.0.with_rule(parse_rule(py, Some(rule), rules)?)?))
+    }
+
+    /// The pattern in another rule, with each cell in the state that means the same there.
+    ///
+    /// `rule` may be "history", "super" or "standard", for that form of the pattern's own. A rule with
+    /// fewer states gets just the live cells. The grid stays, unless `rule` has one.
+    #[pyo3(signature = (rule, *, rules=None))]
+    fn converted(&self, py: Python<'_>, rule: RuleText, rules: Option<Folders>) -> Result<Self> {
+        let rule = reading::parse_conversion(py, &rule, rules, self.0.rule())?;
+        Ok(Self(py.detach(|| self.0.converted(rule))?.as_edited()))
+    }
+
+    /// What changed from this pattern to a later one.
+    fn diff<'py>(&self, py: Python<'py>, later: &Self) -> PyResult<Object<'py>> {
+        static CHANGES: Callable = Callable::new("lidka", "Changes");
+        let Changes { cells, added, removed, shift, .. } =
+            py.detach(|| self.0.changes_to(&later.0));
+        let (changed, bounds) = (exact(cells.population()), values::bounds(py, cells.bounds())?);
+        let shift = shift.map(|(dx, dy)| (exact(dx), exact(dy)));
+        CHANGES.call(py, (changed, bounds, exact(added), exact(removed), shift, Self(cells)))
     }
 
     /// The same cells, counted as another generation.
@@ -329,6 +349,11 @@ impl Pattern {
         let extension = choose("format", format, &Format::ALL.map(Format::extension))?;
         let format = Format::of_path(format!("pattern.{extension}"))?;
         Ok(py.detach(|| format.text(&self.0))?)
+    }
+
+    /// The pattern as RLE for a forum post: the header and the cells, with no notes.
+    fn bare_rle(&self, py: Python<'_>) -> Result<String> {
+        Ok(py.detach(|| self.0.bare_rle())?)
     }
 
     /// The pattern as a PNG, which a notebook shows.
@@ -365,19 +390,19 @@ impl Pattern {
     }
 
     fn __or__(&self, py: Python<'_>, other: &Self) -> Result<Self> {
-        self.edited(py, |pattern| pattern.union(&other.0))
+        self.combined(py, other, lidka::Pattern::union)
     }
 
     fn __and__(&self, py: Python<'_>, other: &Self) -> Result<Self> {
-        self.edited(py, |pattern| pattern.intersection(&other.0))
+        self.combined(py, other, lidka::Pattern::intersection)
     }
 
     fn __sub__(&self, py: Python<'_>, other: &Self) -> Result<Self> {
-        self.edited(py, |pattern| pattern.difference(&other.0))
+        self.combined(py, other, lidka::Pattern::difference)
     }
 
     fn __xor__(&self, py: Python<'_>, other: &Self) -> Result<Self> {
-        self.edited(py, |pattern| pattern.symmetric_difference(&other.0))
+        self.combined(py, other, lidka::Pattern::symmetric_difference)
     }
 
     fn __bool__(&self) -> bool {
@@ -389,9 +414,7 @@ impl Pattern {
     }
 
     fn __hash__(&self, py: Python<'_>) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        py.detach(|| self.0.hash(&mut hasher));
-        hasher.finish()
+        py.detach(|| hash_of(&self.0))
     }
 
     #[pyo3(signature = (dtype=None, copy=None))]
@@ -440,12 +463,21 @@ impl Pattern {
     }
 
     /// Every pattern that Python holds suits its rule, so a mistake is reported where it is made.
-    fn edited(
+    pub fn edited(
         &self,
         py: Python<'_>,
         edit: impl FnOnce(&lidka::Pattern) -> lidka::Pattern + Send,
     ) -> Result<Self> {
-        Ok(Self(py.detach(|| edit(&self.0).checked())?))
+        Ok(Self(py.detach(|| edit(&self.0).checked())?.as_edited()))
+    }
+
+    pub fn combined(
+        &self,
+        py: Python<'_>,
+        other: &Self,
+        operation: fn(&lidka::Pattern, &lidka::Pattern) -> lidka::Pattern,
+    ) -> Result<Self> {
+        Ok(Self(py.detach(|| operation(&self.0, &other.0).checked())?))
     }
 
     pub fn summary(&self) -> String {
@@ -466,6 +498,10 @@ impl Pattern {
 #[pyfunction]
 pub fn restore_pattern(version: u32, state: &Object) -> Result<Pattern> {
     pickling::restore(version, state).map(Pattern)
+}
+
+pub fn hash_of(value: &impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 fn state_or_alive(state: Option<Count>) -> Result<u8> {

@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use lidka::analysis::Identifier;
-use lidka::picture::{Film, MAX_SIDE, Picture, PictureOptions, Theme, Zoom};
+use lidka::analysis::{Identifier, Objects};
+use lidka::picture::{Film, LabelledPicture, MAX_SIDE, Picture, PictureOptions, Theme, Zoom};
 use lidka::{BigUint, Options, Pattern, Universe};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -108,8 +108,24 @@ pub fn gif<'py>(
 
 /// What a notebook shows for a pattern or a board.
 pub fn bundle<'py>(py: Python<'py>, pattern: &Pattern, caption: &str) -> Result<Object<'py>> {
+    figure(png(py, pattern, None)?, caption)
+}
+
+pub fn figure<'py>(png: Object<'py>, caption: &str) -> Result<Object<'py>> {
     static FIGURE: Callable = Callable::new("lidka._display", "figure");
-    Ok(FIGURE.call(py, (png(py, pattern, None)?, caption))?)
+    Ok(FIGURE.call(png.py(), (&png, caption))?)
+}
+
+pub fn labelled<'py>(
+    py: Python<'py>,
+    objects: &Objects,
+    look: Option<&Given>,
+    media_type: &str,
+    write: fn(&LabelledPicture, &mut Vec<u8>) -> io::Result<()>,
+) -> Result<Object<'py>> {
+    let (look, mut file) = (Keywords::read(look, picture_options)?, Vec::new());
+    py.detach(|| Ok::<_, Error>(write(&objects.picture(&look)?, &mut file)?))?;
+    picture(py, &file, media_type)
 }
 
 fn picture<'py>(py: Python<'py>, file: &[u8], media_type: &str) -> Result<Object<'py>> {

@@ -43,6 +43,30 @@ impl<'a> FromPyObject<'a, '_> for Text<'a> {
     }
 }
 
+/// A pattern to find or to put in its place, or its text or name.
+#[derive(FromPyObject)]
+pub enum Piece {
+    #[pyo3(annotation = "Pattern")]
+    Pattern(Py<crate::pattern::Pattern>),
+    #[pyo3(annotation = "str")]
+    Text(String),
+}
+
+impl Piece {
+    /// The pattern. Text that states no rule of its own may need the searched one's.
+    pub fn beside(&self, py: Python<'_>, searched: &lidka::Pattern) -> Result<lidka::Pattern> {
+        match self {
+            Self::Pattern(pattern) => Ok(pattern.get().0.clone()),
+            Self::Text(text) => {
+                let options = read_options(py, None, None, None)?;
+                first_pattern(py, || {
+                    options.or_in_rule(searched.rule(), |options| options.resolve_text(text))
+                })
+            }
+        }
+    }
+}
+
 /// One folder of `.rule` files, or several.
 #[derive(Default)]
 pub struct Folders(Vec<PathBuf>);
@@ -73,6 +97,17 @@ pub fn parse_rule(
 ) -> Result<Rule> {
     let library = library(rule.as_ref(), folders)?;
     Ok(py.detach(|| rule.map(|rule| library.parse(&rule.text)).transpose())?.unwrap_or_default())
+}
+
+/// The rule that a pattern in `current` is to be converted to.
+pub fn parse_conversion(
+    py: Python<'_>,
+    rule: &RuleText,
+    folders: Option<Folders>,
+    current: &Rule,
+) -> Result<Rule> {
+    let library = library(Some(rule), folders)?;
+    Ok(py.detach(|| library.parse_conversion(&rule.text, current))?)
 }
 
 pub fn read_options(

@@ -1,5 +1,7 @@
 //! Long work that lets other Python threads run, and stops for Ctrl-C.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
@@ -21,6 +23,32 @@ pub struct Watch {
 /// Does `work` without the interpreter's lock.
 pub fn watched<T: Send>(py: Python<'_>, work: impl FnOnce(&Watch) -> T + Send) -> T {
     py.detach(|| work(&Watch { thread: thread::current().id(), checked: Instant::now().into() }))
+}
+
+/// Does `work` on a thread of its own, for work that keeps its caller's thread waiting on others, where
+/// no signal would be heard. It is given a function that says whether its result is still wanted.
+pub fn in_background<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> T + Send,
+) -> Result<T> {
+    /// As much as a main thread has, for the deepest trees.
+    const STACK_BYTES: usize = 8 << 20;
+    let is_wanted = &AtomicBool::new(true);
+    watched(py, |watch| {
+        thread::scope(|scope| {
+            let (running, finished) = mpsc::channel::<()>();
+            let worker =
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                    let _dropped_at_the_end = running;
+                    work(&|| is_wanted.load(Ordering::Relaxed))
+                })?;
+            let waited = watch
+                .drive(|slice| Ok(finished.recv_timeout(slice) != Err(RecvTimeoutError::Timeout)));
+            is_wanted.store(false, Ordering::Relaxed);
+            let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            waited.map(|()| result)
+        })
+    })
 }
 
 impl Watch {

@@ -50,6 +50,13 @@ def test_an_interrupted_advance_hands_over_the_generation_reached():
     assert reached == soup.advance(reached.generation)
 
 
+def test_a_search_for_objects_can_be_interrupted():
+    # In this rule every cluster grows, and each is followed for a million generations.
+    sparse = Pattern.random(2048, 2048, 0.05, seed=1, rule="B2/S")
+    with interrupted():
+        sparse.objects(max_period=2**20)
+
+
 def test_an_interrupted_series_hands_over_its_samples():
     with interrupted() as caught:
         CHAOS.population_series(10**9, every=100)

@@ -33,7 +33,11 @@ def test_many_patterns_are_identified_in_order(tmp_path):
 
 def test_the_catalogue_is_searched_and_its_names_open():
     (eater,) = lidka.catalogue("fishhook")
-    assert (eater.kind, eater.year, eater.other_names) == ("still life", 1971, ("eater", "fishhook"))
+    assert (eater.kind, eater.year, eater.other_names) == (
+        "still life",
+        1971,
+        ("eater", "fishhook"),
+    )
     assert Pattern(eater.name).identify().apgcode == eater.apgcode
     assert len(lidka.catalogue()) >= 1500
 

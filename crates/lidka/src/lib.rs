@@ -15,7 +15,7 @@
 //! | Find a pattern by name | [`Catalogue`], or [`BuiltIn`] for the classics alone |
 //! | Run for a long time, or step by step | [`Universe`], with [`Options`] |
 //! | Change the rule or the grid | [`Rule`] and [`Grid`] |
-//! | Say what a pattern is, or search soups | [`analysis`] |
+//! | Say what a pattern is, list or find its objects, or search soups | [`analysis`] |
 //! | Draw | [`picture`] |
 //!
 //! Generations, populations and positions are exact at any size. The engine and the vector

@@ -2,13 +2,16 @@
 
 mod engine;
 mod pattern;
+mod scan;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lidka::Symmetry;
+use lidka::count::parse_count;
 use lidka::picture::Theme;
+use lidka::{BigInt, Rect, Symmetry};
 
 pub use engine::EngineArgs;
 pub use pattern::{PatternArgs, ReadArgs};
+pub use scan::{ScanArgs, ViewArgs};
 
 pub fn theme_parser() -> impl TypedValueParser<Value = Theme> {
     let names = Theme::ALL.iter().map(<&str>::from);
@@ -22,8 +25,27 @@ pub fn symmetry_parser() -> impl TypedValueParser<Value = Symmetry> {
 
 /// A count in any spelling, for what is counted one by one.
 pub fn parse_u64(text: &str) -> anyhow::Result<u64> {
-    u64::try_from(lidka::count::parse_count(text)?)
-        .or(Err(anyhow::anyhow!("the limit is 2^64 - 1")))
+    u64::try_from(parse_count(text)?).or(Err(anyhow::anyhow!("the limit is 2^64 - 1")))
+}
+
+/// A count in any spelling, which may be negative.
+pub fn parse_coordinate(text: &str) -> anyhow::Result<BigInt> {
+    Ok(match text.trim().strip_prefix('-') {
+        Some(size) => -BigInt::from(parse_count(size)?),
+        None => parse_count(text)?.into(),
+    })
+}
+
+pub fn parse_region(text: &str) -> anyhow::Result<Rect> {
+    let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
+        anyhow::bail!("expected left, top, width and height, such as -20,-10,40,20");
+    };
+    Ok(Rect::new(
+        parse_coordinate(x)?,
+        parse_coordinate(y)?,
+        parse_count(width)?,
+        parse_count(height)?,
+    ))
 }
 
 pub fn parse_period(text: &str) -> anyhow::Result<std::num::NonZeroU64> {

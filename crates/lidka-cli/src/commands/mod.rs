@@ -2,10 +2,14 @@
 
 mod census;
 mod completions;
+mod diff;
+mod edit;
+mod find;
 pub mod identify;
 mod list;
 mod man;
 mod merge;
+mod objects;
 mod play;
 mod render;
 mod run;
@@ -22,6 +26,14 @@ pub enum Command {
     Render(Box<render::Render>),
     /// Say what a pattern is, or what it becomes
     Identify(Box<identify::Identify>),
+    /// Count, list or draw the objects in a pattern
+    Objects(Box<objects::Objects>),
+    /// Find every copy of one pattern in another, or replace them
+    Find(Box<find::Find>),
+    /// Crop, turn, move, convert or rewind a pattern
+    Edit(Box<edit::Edit>),
+    /// Say what changed between two patterns
+    Diff(Box<diff::Diff>),
     /// Search random soups, and count the objects that they leave
     Census(Box<census::Census>),
     /// Add census files together
@@ -41,6 +53,10 @@ impl Command {
             Self::Render(render) => render.execute(),
             Self::Run(run) => run.execute(),
             Self::Identify(identify) => identify.execute(),
+            Self::Objects(objects) => objects.execute(),
+            Self::Find(find) => find.execute(),
+            Self::Edit(edit) => edit.execute(),
+            Self::Diff(diff) => diff.execute(),
             Self::Census(census) => census.execute(),
             Self::Merge(merge) => merge.execute(),
             Self::List(list) => list.execute(),

@@ -13,11 +13,10 @@ use lidka::count::{parse_count, with_commas};
 use lidka::file::{check_writable, write_atomically};
 use lidka::picture::{Film, PeriodMap, Picture, PictureOptions, Theme, Zoom};
 use lidka::universe::Checkpoint;
-use lidka::{BigInt, BigUint, Pattern, Rect, Universe};
+use lidka::{BigUint, Pattern, Rect, Universe};
 
 use super::identify::spinner;
-use crate::args::{EngineArgs, PatternArgs, parse_period, theme_parser};
-use crate::failure::Advice;
+use crate::args::{EngineArgs, PatternArgs, parse_period, parse_region, theme_parser};
 use crate::progress::Progress;
 use crate::signals::Signals;
 use crate::table::Table;
@@ -125,7 +124,8 @@ impl Render {
             let mut universe = Universe::with_options(&pattern, &self.engine.options())?;
             let target = pattern.generation() + &self.generations;
             drop(pattern);
-            Self::run(&mut universe, &mut checkpoint, &target, &signals)?;
+            let progress = Progress::new(universe.generation().clone(), &target);
+            progress.run_before("render", &mut universe, &mut checkpoint, &signals)?;
             pattern = match kind {
                 Kind::Gif => filmed.insert(universe).pattern(),
                 _ => universe.into_pattern(),
@@ -192,28 +192,6 @@ impl Render {
         Ok(film.timed(self.film.frames, self.film.step.clone()))
     }
 
-    /// Runs to the generation to draw. A long run is saved as it goes.
-    fn run(
-        universe: &mut Universe,
-        checkpoint: &mut Checkpoint,
-        target: &BigUint,
-        signals: &Signals,
-    ) -> Result<()> {
-        let progress = Progress::new(universe.generation().clone(), target);
-        signals.defer();
-        let outcome = progress.run_with_checkpoint(universe, checkpoint, None, signals);
-        signals.stop_deferring();
-        outcome.map_err(|cause| match checkpoint.saved() {
-            Some((file, generation)) => cause.context(Advice(format!(
-                "Generation {} is saved as {}. To carry on, render that file with -g {}.",
-                with_commas(generation),
-                file.display(),
-                target - generation
-            ))),
-            None => cause,
-        })
-    }
-
     fn kind(&self) -> Result<Kind> {
         Ok(match self.output.extension().map(|end| end.to_ascii_lowercase()) {
             Some(end) if end == "png" => Kind::Png,
@@ -276,15 +254,4 @@ fn parse_size(text: &str) -> Result<(NonZeroU32, NonZeroU32), &'static str> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let size = width.trim().parse().ok().zip(height.trim().parse().ok());
     size.ok_or("expected a size in pixels, such as 800x600")
-}
-
-fn parse_region(text: &str) -> Result<Rect> {
-    let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
-        bail!("expected left, top, width and height, such as -20,-10,40,20");
-    };
-    let signed = |text: &str| match text.strip_prefix('-') {
-        Some(size) => parse_count(size).map(|size| -BigInt::from(size)),
-        None => parse_count(text).map(BigInt::from),
-    };
-    Ok(Rect::new(signed(x)?, signed(y)?, parse_count(width)?, parse_count(height)?))
 }

@@ -10,6 +10,7 @@ mod list;
 mod loading;
 #[cfg(unix)]
 mod manual;
+mod objects;
 mod pictures;
 mod run;
 #[cfg(target_os = "linux")]

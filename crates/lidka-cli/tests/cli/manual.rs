@@ -6,12 +6,13 @@ use std::process::{Command, Stdio};
 
 use crate::support::{Outcome, Sandbox};
 
-const PAGES: [&str; 6] = [
+const PAGES: [&str; 7] = [
     "README.md",
     "docs/catalogue.md",
     "docs/cli.md",
     "docs/game.md",
     "docs/identify.md",
+    "docs/objects.md",
     "docs/pictures.md",
 ];
 

@@ -14,6 +14,9 @@ from lidka._native import (
     VERSION,
     Board,
     Census,
+    Matches,
+    Object,
+    Objects,
     Pattern,
     Universe,
     built_in_patterns,
@@ -21,7 +24,20 @@ from lidka._native import (
     identify,
     named_rules,
 )
-from lidka._values import Bounds, BuiltIn, Cell, Entry, Identity, LongLived, Notes, Rule, Series, Tally
+from lidka._values import (
+    Bounds,
+    BuiltIn,
+    Cell,
+    Changes,
+    Entry,
+    Identity,
+    LongLived,
+    Match,
+    Notes,
+    Rule,
+    Series,
+    Tally,
+)
 
 __version__: str = VERSION
 
@@ -31,10 +47,15 @@ __all__ = [
     "BuiltIn",
     "Cell",
     "Census",
+    "Changes",
     "Entry",
     "Identity",
     "LongLived",
+    "Match",
+    "Matches",
     "Notes",
+    "Object",
+    "Objects",
     "Pattern",
     "Picture",
     "Rule",

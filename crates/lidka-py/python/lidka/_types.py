@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal, SupportsIndex, TypeAlias, TypedDict
 
+from lidka._native import Pattern
+
 Count: TypeAlias = SupportsIndex | float | str
 Path: TypeAlias = str | PathLike[str]
 Folders: TypeAlias = Path | Sequence[Path]
@@ -18,6 +20,17 @@ Transform: TypeAlias = Literal[
     "flip_vertical",
     "transpose",
     "anti_transpose",
+    # lifelib's names.
+    "rcw",
+    "rccw",
+    "rot90",
+    "rot180",
+    "rot270",
+    "flip",
+    "flip_x",
+    "flip_y",
+    "swap_xy",
+    "swap_xy_flip",
 ]
 
 
@@ -35,6 +48,28 @@ class IdentifyOptions(Options, total=False):
 
     seconds: float | None
     period: Count | None
+
+
+class Scan(Options, total=False):
+    """How to look through a pattern for objects."""
+
+    max_period: Count | None
+
+
+class RegionScan(Scan, total=False):
+    """The same, for a part of the pattern."""
+
+    region: Region | None
+
+
+class Query(RegionScan, total=False):
+    """What counts as a copy of a pattern."""
+
+    border: Count | None
+    dead: Pattern | str | None
+    ignore: Pattern | str | None
+    any_orientation: bool
+    any_phase: bool
 
 
 class Look(TypedDict, total=False):

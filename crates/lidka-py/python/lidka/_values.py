@@ -110,6 +110,31 @@ class Tally(NamedTuple):
     share: float
 
 
+class Match(NamedTuple):
+    """One copy of what was looked for: that pattern `phase` generations later, transformed."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    transform: str
+    phase: int
+
+
+class Changes(NamedTuple):
+    """What changed from one pattern to another. It has the fields of `lidka diff --json`."""
+
+    changed: int
+    """How many cells differ in their states."""
+    bounds: Bounds | None
+    added: int
+    removed: int
+    shift: tuple[int, int] | None
+    """How far the pattern has moved, if that is the whole of the change."""
+    cells: _native.Pattern
+    """The cells that differ, each in its later state unless that is 0."""
+
+
 class LongLived(NamedTuple):
     """One of the soups that took longest to settle. Pattern(f"soup:{id}") is the soup."""
 

@@ -12,6 +12,7 @@ mod cells;
 mod census;
 mod identify;
 mod objects;
+mod scan;
 mod stack;
 mod stepper;
 #[cfg(test)]
@@ -22,3 +23,4 @@ pub use self::budget::Limit;
 pub use self::census::{Census, CensusError, LongLived, Search, SoupCensus};
 pub use self::identify::{Growth, Identifier, Identity, Limits, Periodic, Settling, Source};
 pub use self::objects::{Tally, common_name};
+pub use self::scan::{Kind, Match, Matches, Object, Objects, Query, Scan, ScanError};

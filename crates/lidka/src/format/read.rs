@@ -98,6 +98,25 @@ impl ReadOptions {
         read().map_err(|error| error.in_file(path))
     }
 
+    /// Does some reading in the source's own rule or, if that fails, in `rule` without its grid. It is
+    /// for a piece of another pattern, whose text may leave the rule out.
+    ///
+    /// # Errors
+    /// Those of the first attempt, if both fail.
+    pub fn or_in_rule(
+        &self,
+        rule: &Rule,
+        read: impl Fn(&Self) -> Result<Loaded, ReadError>,
+    ) -> Result<Loaded, ReadError> {
+        let library =
+            rule.definition().into_iter().fold(self.library.clone(), RuleLibrary::with_text);
+        let own = Self { library, rule: None, ..self.clone() };
+        read(&own).or_else(|error| {
+            read(&Self { rule: rule.without_grid().map(|rule| rule.to_string()), ..own })
+                .or(Err(error))
+        })
+    }
+
     /// `size` is that of the input, or 0 if it is not known.
     fn read_with(&self, mut input: impl Read, size: u64) -> Result<Loaded, ReadError> {
         let (input, rule) = (&mut input as &mut dyn Read, self.rule.as_deref());

@@ -10,8 +10,8 @@ use super::shared::{Format, Sink, WriteError};
 use super::{life, macrocell, plaintext, rle};
 use crate::count::{MAX_GENERATION_LOG2, is_past_generation_limit};
 use crate::file::{check_writable, write_atomically};
-use crate::pattern::Pattern;
 use crate::pattern::quadtree::Quadtree;
+use crate::pattern::{Notes, Pattern};
 use crate::rule::Rule;
 
 /// Within a few per cent of the default level's size on patterns, in a fraction of its time.
@@ -90,6 +90,19 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 impl Pattern {
+    /// The pattern as RLE for a forum post: the header and the cells, with no notes. Its position and
+    /// generation are kept only where they change how it runs, as on a bounded grid.
+    ///
+    /// # Errors
+    /// If the pattern is too large for RLE.
+    pub fn bare_rle(&self) -> Result<String, WriteError> {
+        let mut text = Format::Rle.text(&self.with_notes(Notes::default()))?;
+        if !self.rule().depends_on_place_or_time(self.generation().bit(0)) {
+            text.drain(..text.find("\nx = ").map_or(0, |end| end + 1));
+        }
+        Ok(text)
+    }
+
     /// Saves the pattern in the format that the extension names, gzipped if `.gz` follows it.
     /// The file is written whole or not at all.
     ///

@@ -7,6 +7,8 @@ pub(crate) mod allowance;
 mod array;
 pub(crate) mod block;
 pub(crate) mod builder;
+mod compare;
+mod convert;
 pub(crate) mod measure;
 pub(crate) mod quadtree;
 pub(crate) mod random;
@@ -18,7 +20,9 @@ pub(crate) mod square;
 pub(crate) mod symmetry;
 #[cfg(test)]
 mod tests;
+mod torus;
 mod transform;
+pub(crate) mod windows;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -29,6 +33,7 @@ use num_bigint::{BigInt, BigUint};
 
 pub use self::allowance::OverMemoryCap;
 pub use self::array::{ArrayError, Lines};
+pub use self::compare::Changes;
 use self::quadtree::Quadtree;
 pub use self::random::SoupError;
 pub use self::rect::Rect;
@@ -171,6 +176,22 @@ impl Pattern {
     #[must_use]
     pub fn with_notes(&self, notes: Notes) -> Self {
         Self { notes: Arc::new(notes), ..self.clone() }
+    }
+
+    /// The same cells, with the name and author moved into a comment that credits them as the source.
+    /// It is for the result of an edit, which is no longer the pattern that they describe.
+    #[must_use]
+    pub fn as_edited(&self) -> Self {
+        let source = match (&self.notes.name, &self.notes.author) {
+            (None, None) => return self.clone(),
+            (Some(name), None) => name.clone(),
+            (name, Some(author)) => {
+                format!("{} by {author}", name.as_deref().unwrap_or("a pattern"))
+            }
+        };
+        let comments = self.notes.comments.iter().cloned();
+        let comments = [format!("Edited from {source}")].into_iter().chain(comments).collect();
+        self.with_notes(Notes { name: None, author: None, comments })
     }
 
     /// Confirms that the cells suit the rule, which edits and moves do not check.
@@ -328,6 +349,12 @@ impl Pattern {
             (Some(before), Some(after)) => image.translated(before.x - after.x, before.y - after.y),
             _ => image,
         }
+    }
+
+    /// The pattern turned or mirrored about the cell at (0, 0), which stays where it is.
+    #[must_use]
+    pub fn transformed_about_origin(&self, transform: Transform) -> Self {
+        self.with_tree(self.tree.transformed_about_origin(transform))
     }
 
     /// The cells alive in either pattern; where both are, `other`'s state wins.

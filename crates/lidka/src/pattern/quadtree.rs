@@ -133,6 +133,44 @@ impl Quadtree {
         })
     }
 
+    /// The block in one place. The level can be 64 at most.
+    pub fn block_at(&self, (column, row): BlockPosition) -> Option<&Block> {
+        let height = self.level - Block::LEVEL;
+        let [x, y] = [column, row].map(|at| (at + (1 << (height - 1))) as u64);
+        if (x | y) >> height != 0 {
+            return None;
+        }
+        let quadrant = |bit: u32| (2 * (y >> bit & 1) + (x >> bit & 1)) as usize;
+        (0..height).rev().fold(&self.root, |square, bit| &square.quadrants()[quadrant(bit)]).block()
+    }
+
+    /// One bit of the state of the 64 cells from `(x, y)` eastward. The level can be 64 at most.
+    pub fn word_at(&self, [x, y]: [i64; 2], bit: usize) -> u64 {
+        let word = |column: i64| {
+            let block = self.block_at((column, y >> Block::LEVEL));
+            u128::from(block.map_or(0, |block| block.plane(bit)[(y & 63) as usize]))
+        };
+        let column = x >> Block::LEVEL;
+        ((word(column + 1) << Block::SIDE | word(column)) >> (x & 63)) as u64
+    }
+
+    /// The squares of one level that have cells, each with its column and row, counted in squares.
+    pub fn squares_at(&self, level: u32) -> Vec<((i64, i64), Square)> {
+        let top = self.level.max(level + 1);
+        let mut squares = vec![((0, 0), self.root_at(top))];
+        for _ in level..top {
+            let quarters = squares.iter().flat_map(|((x, y), square)| {
+                let quadrants = (0..).zip(square.quadrants()).filter(|(_, part)| !part.is_empty());
+                quadrants.map(move |(index, part)| {
+                    ((2 * x + index % 2, 2 * y + index / 2), part.clone())
+                })
+            });
+            squares = quarters.collect();
+        }
+        let half = 1 << (top - level - 1);
+        squares.into_iter().map(|((x, y), square)| ((x - half, y - half), square)).collect()
+    }
+
     /// Each row of blocks that has any, from north to south: its number, and its blocks as
     /// [`Quadtree::blocks_in_row`] lists them. In a tree of any level, positions are exact modulo 2^64.
     pub fn rows_of_blocks(&self) -> impl Iterator<Item = (i64, Vec<(i64, &Block)>)> {

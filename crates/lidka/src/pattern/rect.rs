@@ -49,6 +49,19 @@ impl Rect {
         self.width.is_zero() || self.height.is_zero()
     }
 
+    /// The rectangle with `margin` more cells on every side.
+    #[must_use]
+    pub fn grown(&self, margin: u64) -> Self {
+        let (right, bottom) = (self.right() + margin, self.bottom() + margin);
+        Self::between(&self.x - margin, &self.y - margin, right, bottom)
+    }
+
+    /// Whether the two have a cell in common.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (&self.x).max(&other.x) < &self.right().min(other.right())
+            && (&self.y).max(&other.y) < &self.bottom().min(other.bottom())
+    }
+
     /// The smallest rectangle that covers both.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {

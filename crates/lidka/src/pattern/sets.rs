@@ -80,6 +80,20 @@ impl Quadtree {
         Self::new(operation.apply(&first, &second, &mut FxHashMap::default()), level)
     }
 
+    /// The cells of all the trees. Where several have a cell, the last one's state wins.
+    pub fn union(trees: impl IntoIterator<Item = Self>) -> Self {
+        let both = |all: Self, next: Self| all.combined(&next, Operation::UNION);
+        trees.into_iter().reduce(both).unwrap_or_default()
+    }
+
+    /// The cells at which `other` has none, whatever the states.
+    pub fn outside(&self, other: &Self) -> Self {
+        // Where there are several states, `other` first overwrites those of the cells to drop.
+        let is_two_state = self.root().highest_state().max(other.root().highest_state()) <= 1;
+        let covered = (!is_two_state).then(|| self.combined(other, Operation::UNION));
+        covered.as_ref().unwrap_or(self).combined(other, Operation::DIFFERENCE)
+    }
+
     /// A rectangle of cells in one state, in space that grows with the logarithm of its size.
     pub fn filled(rect: &Rect, state: u8) -> Self {
         let level = [&rect.x, &rect.y, &rect.right(), &rect.bottom()]

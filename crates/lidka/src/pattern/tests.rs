@@ -54,6 +54,26 @@ proptest! {
     }
 
     #[test]
+    fn changes_are_counted_cell_by_cell(before in cells(), after in cells()) {
+        let changes = pattern(&before).changes_to(&pattern(&after));
+        let mut differing = only(&before, |place| before.get(place) != after.get(place));
+        differing.extend(only(&after, |place| before.get(place) != after.get(place)));
+        prop_assert_eq!(listed(&changes.cells), differing);
+        prop_assert_eq!(changes.added, only(&after, |place| !before.contains_key(place)).len().into());
+        prop_assert_eq!(changes.removed, only(&before, |place| !after.contains_key(place)).len().into());
+    }
+
+    #[test]
+    fn digests_ignore_position_and_then_orientation(cells in cells(), dx in any::<i64>(), turn in 0..8_usize) {
+        let first = pattern(&cells);
+        let (moved, turned) = (first.translated(dx, 77), first.transformed(Transform::ALL[turn]));
+        prop_assert_eq!(moved.digest(), first.digest());
+        prop_assert_eq!(turned.digest() == first.digest(), turned == first);
+        prop_assert_eq!(turned.translated(dx, 1).octodigest(), first.octodigest());
+        prop_assert_ne!(first.with_cell(301, 0, 1).octodigest(), first.octodigest());
+    }
+
+    #[test]
     fn translation_moves_every_cell(cells in cells(), dx in -300..300_i64, dy in -4..5_i64, scale in 0..40) {
         let moved: Cells = cells.iter().map(|(&(x, y), &state)| ((x + dx, y + (dy << scale)), state)).collect();
         let translated = pattern(&cells).translated(dx, dy << scale);
@@ -156,4 +176,54 @@ fn a_rule_must_have_room_for_the_cells() {
         row.with_cell(0, 0, 2).checked(),
         Err(PatternError::StateOutOfRange { state: 2, .. })
     ));
+}
+
+#[test]
+fn digests_never_change() {
+    let glider: Pattern = "bo$2bo$3o!".parse().unwrap();
+    assert_eq!(
+        [glider.digest(), glider.octodigest()],
+        [8_341_776_398_757_719_665, 942_648_527_447_271_038]
+    );
+}
+
+#[test]
+fn states_are_converted_as_gollys_scripts_convert_them() {
+    let converted = |from: &str, to: &str| {
+        let rule: Rule = from.parse().unwrap();
+        let states = (0..rule.states()).map(|state| (state.into(), 0, state as u8));
+        let all = Pattern::from_states(states, rule.clone()).unwrap();
+        let result =
+            all.converted(crate::RuleLibrary::new().parse_conversion(to, &rule).unwrap()).unwrap();
+        let states = (0..rule.states()).map(|state| result.get(state, 0).to_string());
+        format!("{} {}", result.rule(), String::from_iter(states))
+    };
+    assert_eq!(converted("LifeSuper", "history"), "LifeHistory 01234563412121010101010101");
+    assert_eq!(converted("LifeSuper", "standard"), "B3/S23 01010101010101010101010101");
+    assert_eq!(converted("B36/S23History:T60,9", "Super"), "B36/S23Super:T60,9 0123456");
+    assert_eq!(converted("LifeHistory:T60,9", "HighLife"), "B36/S23:T60,9 0101010");
+    assert_eq!(converted("LifeInvestigator", "standard"), "B3/S23 010000000000000000000");
+    assert_eq!(converted("B3/S23", "history"), "LifeHistory 01");
+    assert_eq!(converted("345/2/4", "Life"), "B3/S23 0100");
+    assert_eq!(converted("345/2/4", "LifeHistory"), "LifeHistory 0100");
+    assert_eq!(converted("/2/3", "345/2/4"), "345/2/4 012");
+    assert_eq!(converted("WireWorld", "Life"), "B3/S23 0111");
+}
+
+#[test]
+fn an_edited_pattern_credits_its_source_and_claims_nothing() {
+    let source: Pattern = "#N Glider\n#O Richard K. Guy\n#C Small.\nbo$2bo$3o!".parse().unwrap();
+    let comments = vec!["Edited from Glider by Richard K. Guy".into(), "Small.".into()];
+    assert_eq!(
+        *source.as_edited().as_edited().notes(),
+        Notes { name: None, author: None, comments }
+    );
+}
+
+#[test]
+fn bare_rle_keeps_a_position_only_where_it_matters() {
+    let block: Pattern = "#CXRLE Pos=3,4 Gen=5\n#N Block\n2o$2o!".parse().unwrap();
+    assert_eq!(block.bare_rle().unwrap(), "x = 2, y = 2, rule = B3/S23\n2o$2o!\n");
+    let on_grid = block.with_rule("B3/S23:P20,20".parse().unwrap()).unwrap();
+    assert_eq!(on_grid.bare_rle().unwrap().parse::<Pattern>().unwrap(), on_grid);
 }

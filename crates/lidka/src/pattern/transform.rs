@@ -57,6 +57,43 @@ impl Transform {
         }
     }
 
+    /// The transform with a name such as `rotate_clockwise`, or with lifelib's or Golly's name for
+    /// it, such as `rcw`. Case is ignored, and `-` may stand for `_`.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.trim().to_ascii_lowercase().replace('-', "_");
+        match name.as_str() {
+            "rcw" | "rot270" => Some(Self::RotateClockwise),
+            "rot180" | "flip" => Some(Self::RotateHalf),
+            "rccw" | "rot90" => Some(Self::RotateAnticlockwise),
+            "flip_x" => Some(Self::FlipHorizontal),
+            "flip_y" => Some(Self::FlipVertical),
+            "swap_xy" => Some(Self::Transpose),
+            "swap_xy_flip" => Some(Self::AntiTranspose),
+            _ => Self::ALL.into_iter().find(|transform| transform.name() == name),
+        }
+    }
+
+    /// The name, such as `rotate_clockwise`.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Where a cell goes when it is transformed about the origin.
+    pub(crate) fn of_point(self, [x, y]: [i64; 2]) -> [i64; 2] {
+        let (swap, mirror_x, mirror_y) = self.steps();
+        let (x, y) = if swap { (y, x) } else { (x, y) };
+        [if mirror_x { -x } else { x }, if mirror_y { -y } else { y }]
+    }
+
+    /// The transform that undoes this one.
+    pub(crate) fn inverse(self) -> Self {
+        match self {
+            Self::RotateClockwise => Self::RotateAnticlockwise,
+            Self::RotateAnticlockwise => Self::RotateClockwise,
+            own_inverse => own_inverse,
+        }
+    }
+
     fn apply_to_plane(self, plane: &Plane) -> Plane {
         let (swap, mirror_x, mirror_y) = self.steps();
         let mut rows = if swap { transpose(plane) } else { *plane };
@@ -92,6 +129,18 @@ impl Quadtree {
     /// Transforms about the corner where four cells meet at the origin: a mirror takes x to -1-x.
     pub fn transformed(&self, transform: Transform) -> Self {
         Self::new(transform.apply(self.root(), &mut FxHashMap::default()), self.level())
+    }
+
+    /// Transforms about the cell at the origin: a mirror takes x to -x.
+    pub fn transformed_about_origin(&self, transform: Transform) -> Self {
+        let (_, mirror_x, mirror_y) = transform.steps();
+        self.transformed(transform)
+            .translated(&u8::from(mirror_x).into(), &u8::from(mirror_y).into())
+    }
+
+    /// The cells with the top-left corner of their box at the origin.
+    pub fn at_origin(&self) -> Self {
+        self.bounds().map_or_else(Self::default, |bounds| self.translated(&-bounds.x, &-bounds.y))
     }
 
     pub fn translated(&self, dx: &BigInt, dy: &BigInt) -> Self {

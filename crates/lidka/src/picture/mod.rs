@@ -20,6 +20,7 @@ mod chart;
 mod film;
 mod framing;
 mod hex_layout;
+mod labelled;
 mod palette;
 mod periods;
 #[cfg(feature = "pictures")]
@@ -44,6 +45,8 @@ pub use self::chart::{abbreviate, write_chart};
 pub use self::film::{Film, Subject, Zoom};
 pub use self::framing::{MAX_PIXELS, MAX_SIDE, PictureOptions, whole_region};
 pub use self::hex_layout::HexLayout;
+pub use self::labelled::LabelledPicture;
+pub(crate) use self::labelled::Outlines;
 pub use self::palette::{Palette, Rgb, Theme, mix};
 pub use self::periods::PeriodMap;
 pub use self::raster::{Pixel, Raster};

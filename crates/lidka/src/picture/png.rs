@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Picture;
+use super::{Picture, Rgb};
 
 impl Picture {
     /// Writes the picture as a PNG.
@@ -10,15 +10,23 @@ impl Picture {
     /// # Errors
     /// If the writer fails.
     pub fn write_png(&self, writer: impl Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(writer, self.viewport.width, self.viewport.height);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_filter(png::Filter::Up);
-        let mut image = encoder.write_header()?;
-        let mut rows = image.stream_writer()?;
-        for y in 0..self.viewport.height {
-            rows.write_all(self.row(y).collect::<Vec<_>>().as_flattened())?;
-        }
-        rows.finish()?;
-        Ok(image.finish()?)
+        write(writer, [self.viewport.width, self.viewport.height], |y| self.row(y).collect())
     }
+}
+
+pub(super) fn write(
+    writer: impl Write,
+    [width, height]: [u32; 2],
+    row: impl Fn(u32) -> Vec<Rgb>,
+) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(writer, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_filter(png::Filter::Up);
+    let mut image = encoder.write_header()?;
+    let mut rows = image.stream_writer()?;
+    for y in 0..height {
+        rows.write_all(row(y).as_flattened())?;
+    }
+    rows.finish()?;
+    Ok(image.finish()?)
 }

@@ -3,6 +3,7 @@
 //! Every spelling is reduced to one of a few families, which only the kernel looks
 //! into. Invariant: in every family but a rule file's, an empty neighbourhood stays empty.
 
+mod convert;
 mod error;
 mod file;
 mod grid;

@@ -2,7 +2,6 @@
 //!
 //! Once it has begun to compute, no way of stopping short throws much work away: see [`Checkpoint`].
 
-mod destination;
 mod population;
 mod stopped;
 mod summary;
@@ -12,16 +11,16 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use clap::error::ErrorKind;
 use lidka::count::{parse_count, with_commas};
 use lidka::universe::Checkpoint;
 use lidka::{BigUint, Pattern, Universe};
 
-use self::destination::Destination;
 use self::population::PopulationArgs;
-use self::summary::{Effort, Summary};
+use self::summary::Effort;
+pub(super) use self::summary::{Summary, bounds_as_json, bounds_in_words};
 use crate::args::{EngineArgs, PatternArgs};
 use crate::console;
+use crate::destination::Destination;
 use crate::progress::Progress;
 use crate::signals::Signals;
 
@@ -57,10 +56,7 @@ pub struct Run {
 
 impl Run {
     pub fn execute(&self) -> Result<()> {
-        if self.json && self.destination() == Some(Destination::StandardOutput) {
-            let complaint = "--json and -o - cannot both have standard output";
-            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, complaint).into());
-        }
+        Destination::refuse_to_share(self.destination(), self.json, "--json")?;
         let signals = Signals::catch()?;
         let options = self.engine.options();
         // Nothing large is dropped: the system takes memory back far faster when the process ends.
@@ -152,11 +148,8 @@ impl Run {
     fn report(&self, summary: &Summary) -> Result<()> {
         if self.json {
             console::print(summary.to_json())
-        } else if self.destination() == Some(Destination::StandardOutput) {
-            console::message(summary);
-            Ok(())
         } else {
-            console::print(summary)
+            Destination::report(self.destination(), summary)
         }
     }
 }

@@ -63,12 +63,7 @@ impl Summary {
             "rule": self.rule.to_string(),
             "engine": effort.map_or("none", |effort| effort.engine.into()),
             "seconds": effort.map_or(0.0, |effort| seconds(effort.time)),
-            "bounds": self.bounds.as_ref().map(|bounds| json!({
-                "x": bounds.x.to_string(),
-                "y": bounds.y.to_string(),
-                "width": bounds.width.to_string(),
-                "height": bounds.height.to_string(),
-            })),
+            "bounds": self.bounds.as_ref().map(bounds_as_json),
         });
         if let Some(Effort { gpu_name: Some(name), start_up, .. }) = effort {
             summary["gpu"] = json!({"adapter": name, "start_seconds": start_up.map(seconds)});
@@ -82,8 +77,7 @@ impl fmt::Display for Summary {
         writeln!(formatter, "Generation  {}", with_commas(&self.generation))?;
         writeln!(formatter, "Population  {}", with_commas(&self.population))?;
         if let Some(bounds) = &self.bounds {
-            let [width, height] = [&bounds.width, &bounds.height].map(with_commas);
-            writeln!(formatter, "Bounds      {width} x {height} at ({}, {})", bounds.x, bounds.y)?;
+            writeln!(formatter, "Bounds      {}", bounds_in_words(bounds))?;
         }
         write!(formatter, "Rule        {}", self.rule)?;
         if let Some(Effort { engine, gpu_name, time, .. }) = &self.effort {
@@ -92,4 +86,17 @@ impl fmt::Display for Summary {
         }
         Ok(())
     }
+}
+
+pub fn bounds_as_json(bounds: &Rect) -> Value {
+    json!({
+        "x": bounds.x.to_string(),
+        "y": bounds.y.to_string(),
+        "width": bounds.width.to_string(),
+        "height": bounds.height.to_string(),
+    })
+}
+
+pub fn bounds_in_words(Rect { x, y, width, height }: &Rect) -> String {
+    format!("{} x {} at ({x}, {y})", with_commas(width), with_commas(height))
 }

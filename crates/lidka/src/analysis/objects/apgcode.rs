@@ -12,7 +12,7 @@ const LONGEST_CODE: usize = 1280;
 /// The cells in the column that one symbol of a code stands for.
 const SYMBOL_HEIGHT: usize = 5;
 
-pub(super) fn of(cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<String> {
+pub(crate) fn of(cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<String> {
     let mut code = ShortestCode::default();
     stepper.for_even_phases(cells, cycle, |phase| {
         code.consider(phase, phase.population(), stepper);

@@ -10,14 +10,14 @@ use crate::analysis::stepper::{Evolution, Stepper};
 
 /// Live cells side by side, from `left` to `right` inclusive.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub y: i64,
     pub left: i64,
     pub right: i64,
 }
 
 /// The runs of some cells, in reading order.
-pub(super) fn runs(cells: &Cells) -> Vec<Run> {
+pub(crate) fn runs(cells: &Cells) -> Vec<Run> {
     let mut runs = Vec::with_capacity(cells.0.len());
     for ([x, y], mut live) in cells.live_words() {
         while live != 0 {
@@ -33,7 +33,7 @@ pub(super) fn runs(cells: &Cells) -> Vec<Run> {
 
 /// Calls `link` with the indices of every two runs, one from each list, at most `distance` apart.
 /// If the lists are one and the same, a pair may be given in one order only.
-pub(super) fn links(
+pub(crate) fn links(
     first: &[Run],
     second: &[Run],
     distance: i64,
@@ -54,7 +54,7 @@ pub(super) fn links(
 }
 
 /// Numbers joined into sets, each known by its least member.
-pub(super) struct DisjointSets {
+pub(crate) struct DisjointSets {
     parents: Vec<usize>,
     pub count: usize,
 }

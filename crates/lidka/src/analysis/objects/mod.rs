@@ -6,10 +6,10 @@
 
 pub(super) mod apgcode;
 pub(super) mod ash;
-mod components;
+pub(super) mod components;
 mod names;
 pub(super) mod orbit;
-mod split;
+pub(super) mod split;
 
 use std::collections::BTreeMap;
 

@@ -56,7 +56,7 @@ impl SharedCell<'_> {
 
 /// Parts that each run alone as they do in the whole, and that may split further. There are fewer
 /// than two if the cells are one object.
-pub(super) fn parts(cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<Vec<Cells>> {
+pub(crate) fn parts(cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<Vec<Cells>> {
     let mut islands = Components::new(cells, stepper.reach, stepper)?;
     let mut shared = BTreeSet::new();
     for _ in 0..cycle.period {
