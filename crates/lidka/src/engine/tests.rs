@@ -161,6 +161,47 @@ fn rule_files_match_the_reference_change_by_change_on_every_grid() {
     }
 }
 
+/// A random turmite of two colours: states 0 and 1 are colours, and each other is an ant with a colour
+/// beneath it, a heading and one of two moods.
+fn random_turmite(rng: &mut Rng) -> Rule {
+    let ant = |colour: usize, heading: usize, mood: usize| 2 + colour + 2 * heading + 8 * mood;
+    let mut table =
+        "@RULE Ant\n@TABLE\nn_states:18\nneighborhood:vonNeumann\nsymmetries:none\n".to_owned();
+    let any = (0..18).map(|state| state.to_string()).collect::<Vec<_>>().join(",");
+    table.extend(["a", "b", "c", "d"].map(|name| format!("var {name}={{{any}}}\n")));
+    for (colour, mood) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        let (paint, turn, next_mood) = (rng.usize(..2), rng.usize(..4), rng.usize(..2));
+        for heading in 0..4 {
+            let (state, leaving) = (ant(colour, heading, mood), (heading + turn) % 4);
+            let mut around = ["a", "b", "c", "d"].map(String::from);
+            table += &format!("{state},{},{paint}\n", around.join(","));
+            around[(leaving + 2) % 4] = state.to_string();
+            for ground in 0..2 {
+                let arrived = ant(ground, leaving, next_mood);
+                table += &format!("{ground},{},{arrived}\n", around.join(","));
+            }
+        }
+    }
+    crate::RuleLibrary::new().with_text(&table).parse("Ant").unwrap()
+}
+
+#[test]
+fn ants_that_take_shortcuts_end_where_single_steps_do() {
+    let rng = &mut Rng::with_seed(13);
+    let grids = [Grid::default(), Grid::torus(200, 150), Grid::plane(190, 0)];
+    for grid in grids.into_iter().cycle().take(18) {
+        let rule = random_turmite(rng).with_grid(grid).unwrap();
+        let ground = soup(rng.u64(..), 30, 30).with_rule(rule).unwrap();
+        let start = (0..rng.i64(1..3)).fold(ground, |it, x| it.with_cell(3 * x, 0, rng.u8(2..18)));
+        let mut stepped = Universe::with_options(&start, &on(EngineKind::Changes)).unwrap();
+        // Steps this short take no shortcuts.
+        (0..100).for_each(|_| stepped.advance(200_u8).unwrap());
+        let found = advanced(&start, 20_000_u32, &on(EngineKind::Changes));
+        assert_eq!(found, stepped.pattern());
+        assert_eq!(found, advanced(&start, 20_000_u32, &on(EngineKind::Bytes)));
+    }
+}
+
 #[test]
 fn a_travelling_signal_leaves_no_tiles_behind() {
     let text =

@@ -57,6 +57,14 @@ impl CellTiles {
         self.tiles.len()
     }
 
+    /// Whether the grid has all the cells that a tile owns.
+    #[inline(always)]
+    pub fn is_inside_grid(&self, tile: usize) -> bool {
+        let (x, y) = (self.positions[tile].0 * OWNED, self.positions[tile].1 * OWNED);
+        !self.grid.is_bounded()
+            || (self.grid.contains(x, y) && self.grid.contains(x + OWNED - 1, y + OWNED - 1))
+    }
+
     /// The index of the cell at a position, in the tile that owns it.
     pub fn index_of(&mut self, x: i64, y: i64) -> Result<u32, RunError> {
         self.index_in((x.div_euclid(OWNED), y.div_euclid(OWNED)), x, y)

@@ -4,12 +4,14 @@
 //! not change then, so it will not change now.
 
 mod board;
+mod shortcuts;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use web_time::Instant;
 
 use self::board::{BYTES_PER_TILE, COPIED, CellTiles, LISTED, SIDE};
+use self::shortcuts::Shortcuts;
 use super::origin::near_origin;
 use super::{Engine, Fit, Outlook, RunError, Setup};
 use crate::kernel::Kernel;
@@ -39,6 +41,7 @@ pub(super) struct Changes {
     due_count: usize,
     /// Cells and their new states, with room to spare.
     changes: Vec<(u32, u8)>,
+    shortcuts: Shortcuts,
     /// Blank tiles are freed when there are this many in all.
     tiles_before_tidying: usize,
     memory: usize,
@@ -101,7 +104,7 @@ impl Changes {
     }
 
     fn bytes_with(&self, due: usize) -> usize {
-        self.board.tile_count() * BYTES_PER_TILE + due * BYTES_PER_VISIT
+        self.board.tile_count() * BYTES_PER_TILE + due * BYTES_PER_VISIT + self.shortcuts.bytes()
     }
 }
 
@@ -127,7 +130,9 @@ impl Engine for Changes {
             origin,
             generation: setup.pattern.generation().clone(),
             population: 0,
-            due: Vec::new(),
+            // Enough for anything that can happen in one window.
+            due: vec![0; 9 * 64],
+            shortcuts: Shortcuts::default(),
             due_count: 0,
             changes: Vec::new(),
             tiles_before_tidying: 0,
@@ -151,7 +156,7 @@ impl Engine for Changes {
     fn run(&mut self, target: &BigUint, deadline: Instant) -> Result<(), RunError> {
         let wanted = (target - &self.generation).to_u64().unwrap_or(u64::MAX);
         let (mut done, mut visits, mut outcome) = (0_u64, 0, Ok(()));
-        while done < wanted && self.due_count > 0 {
+        while done < wanted && self.due_count > 0 && outcome.is_ok() {
             if visits >= VISITS_PER_CLOCK_CHECK {
                 if Instant::now() >= deadline {
                     break;
@@ -162,11 +167,10 @@ impl Engine for Changes {
                 visits = 0;
             }
             visits += self.due_count;
-            outcome = self.step();
-            if outcome.is_err() {
-                break;
+            match self.cross_window(wanted - done) {
+                0 => outcome = self.step().map(|()| done += 1),
+                generations => done += generations,
             }
-            done += 1;
         }
         self.generation =
             if self.due_count == 0 { target.clone() } else { &self.generation + done };
