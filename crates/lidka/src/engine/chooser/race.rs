@@ -10,8 +10,10 @@ use crate::engine::{Candidate, EngineKind, Fit, Outlook, RunError};
 
 /// How much faster a steady engine must be to take over from another.
 const CLEAR_LEAD: f64 = 1.2;
-/// A trial may take this share of the run, or else this long.
+/// Trials of one rival may take this share of the run.
 const TRIAL_SHARE: f64 = 1.0 / 32.0;
+/// While a learner leads, one trial may take this share of the time so far, or else this long.
+const LEARNERS_TRIAL_SHARE: f64 = 1.0 / 8.0;
 const FREE_TRIAL: f64 = 300e-6;
 /// In all, a learner may lose this share of the time that the run would take without it: the first
 /// figure if it is a likely fit or was suggested, and otherwise the second.
@@ -31,8 +33,10 @@ impl Chooser {
     pub(super) fn end_turn(&mut self, generations_left: f64) -> Result<(), RunError> {
         let leader = self.runner.candidate().expect("an engine is running");
         let (turn, seconds_spent) = (self.standings.turn, self.standings.elapsed);
-        let pace = turn.generations / turn.spent;
-        self.standings.pace = pace;
+        let before = std::mem::replace(&mut self.standings.pace, turn.pace());
+        // One bad turn must not cost a steady engine the lead.
+        let is_suspect = turn.overran() && !leader.learns;
+        let pace = if is_suspect { turn.pace().max(before) } else { turn.pace() };
         self.standings.record_pace(leader.kind, pace);
         let generations = self.standings.expected(generations_left);
         let outlook = Outlook { generations, pace, seconds_spent };
@@ -71,7 +75,8 @@ impl Chooser {
         let threat = self.standings.runner_up(leader.kind).filter(|_| margin < 0.0);
         let threat = threat.filter(|&(_, last)| !self.standings.is_recent(last)).map(|it| it.0);
         // A learner's time left is mostly overestimated, so the time so far limits a trial too.
-        let allowance = (outlook.seconds_spent / 8.0).max(FREE_TRIAL).max(-advantage);
+        let allowance =
+            (LEARNERS_TRIAL_SHARE * outlook.seconds_spent).max(FREE_TRIAL).max(-advantage);
         let allowance = allowance.min(outlook.seconds_left() / 4.0);
         for rival in self.steady_rivals(leader, outlook, threat) {
             let outcome = self.try_rival(rival, outlook, Some(allowance));

@@ -89,28 +89,14 @@ impl Chooser {
     /// Takes any short cut that there is, and returns the generation to run to before calling again.
     /// After a short cut the pattern is in no engine.
     pub(super) fn next_stop(&mut self, target: &BigUint) -> Result<BigUint, RunError> {
-        let (generation, standings) = (self.runner.generation().clone(), &self.standings);
-        let (left, pace) = (generations_between(&generation, target), standings.pace);
-        let seconds = self.recurrence.seconds_per_sample.unwrap_or(standings.switch_time);
-        let (samples, whole_run) = (
-            self.recurrence.seen.len() as f64,
-            standings.elapsed + standings.expected(left) / pace,
-        );
-        let is_costly = 100.0 * (samples + 1.0) * seconds > whole_run;
-        let gap = (SPACINGS[usize::from(is_costly)] + samples / 8.0) * seconds * pace;
         if self.recurrence.proved.is_some() {
             self.skip_periods(target)?;
             return Ok(target.clone());
         }
-        // A learner finds periods by itself, and could not stop at samples cheaply.
-        let is_steady = self.runner.candidate().is_some_and(|candidate| !candidate.learns);
-        if !is_steady
-            || gap == 0.0
-            || standings.expected(left) < 2.0 * gap
-            || left.max(standings.step().unwrap_or(0.0)) < gap / 4.0
-        {
+        let generation = self.runner.generation().clone();
+        let Some(gap) = self.gap_between_samples(generations_between(&generation, target)) else {
             return Ok(target.clone());
-        }
+        };
         let mut distance = None;
         if generation == self.recurrence.next_sample && generation.is_even() {
             let (started, lattice) = ((self.clock)(), self.runner.kernel.lattice());
@@ -127,6 +113,22 @@ impl Chooser {
                 ((generation + (gap * chance) as u64) / unit + 1_u8) * unit;
         }
         Ok(self.recurrence.next_sample.clone().min(target.clone()))
+    }
+
+    /// In generations, or `None` if sampling could not pay with this many `left`.
+    fn gap_between_samples(&self, left: f64) -> Option<f64> {
+        // A learner finds periods by itself, and could not stop at samples cheaply.
+        self.runner.candidate().filter(|candidate| !candidate.learns)?;
+        let (standings, samples) = (&self.standings, self.recurrence.seen.len() as f64);
+        // A turn in which the process lost its core shows a pace that is far too low.
+        let pace = Some(standings.pace).filter(|&pace| pace > 0.0)?.max(standings.turn.pace());
+        let seconds = self.recurrence.seconds_per_sample.unwrap_or(standings.switch_time);
+        let whole_run = standings.elapsed + standings.expected(left) / pace;
+        let is_costly = 100.0 * (samples + 1.0) * seconds > whole_run;
+        let gap = (SPACINGS[usize::from(is_costly)] + samples / 8.0) * seconds * pace;
+        let longest_step = left.max(standings.step().unwrap_or(0.0));
+        (gap > 0.0 && standings.expected(left) >= 2.0 * gap && longest_step >= gap / 4.0)
+            .then_some(gap)
     }
 
     /// The period is at least the gap between two samples, so skipping one saves more than it costs.
@@ -157,5 +159,5 @@ fn moved(pattern: &Pattern, [dx, dy]: [BigInt; 2]) -> Result<Pattern, RunError> 
             parts = parts.union(&part.cropped_to_grid());
         }
     }
-    if parts.tree().level() > Quadtree::MAX_LEVEL { Err(RunError::TooLarge) } else { Ok(parts) }
+    parts.checked().map_err(|_| RunError::TooLarge)
 }

@@ -39,6 +39,17 @@ pub(super) struct Turn {
     pub counts: u32,
 }
 
+impl Turn {
+    pub fn pace(self) -> f64 {
+        self.generations / self.spent
+    }
+
+    /// Whether it took far longer than it was given, as when the process loses its core.
+    pub fn overran(self) -> bool {
+        self.spent > 2.0 * self.allowed
+    }
+}
+
 /// What is known of one engine.
 #[derive(Default)]
 pub(super) struct Standing {

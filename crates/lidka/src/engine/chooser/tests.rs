@@ -75,6 +75,7 @@ impl<const FIRST: u64, const CHANGE: u64, const LATER: u64> Engine for Timed<FIR
 
     /// It never repeats.
     fn cells(&mut self) -> Quadtree {
+        pass_time(20e-6);
         [(0, 0, 1), (self.0.to_i64().unwrap(), 1, 1)].into_iter().collect()
     }
 
@@ -128,6 +129,13 @@ fn the_lead_changes_when_the_pattern_does() {
     assert!(winner == EngineKind::Hash && seconds < 1.0, "{winner} in {seconds} s");
     let (seconds, winner) = race(&[ERUPTS, TILES], 5_000_000);
     assert!(winner == EngineKind::Tiles && seconds < 5.0, "{winner} in {seconds} s");
+}
+
+#[test]
+fn a_turn_in_which_the_process_loses_its_core_costs_only_that_time() {
+    const STALLS: Candidate = Candidate::steady::<Timed<50_000_000, 1, 100>>(EngineKind::Tiles);
+    let (seconds, _) = race(&[STALLS], 10_000_000);
+    assert!(seconds < 1.1 * (0.05 + 1.0), "{seconds} s");
 }
 
 #[test]
