@@ -82,6 +82,17 @@ impl Quadtree {
         self.level
     }
 
+    /// A well-filled square of `level`, moved to the origin, to stand for the whole.
+    pub fn fullest_part(&self, level: u32) -> Self {
+        let fullest = (level..self.level).fold(&self.root, |square, _| {
+            let quadrants = square.quadrants().iter();
+            let fullest =
+                quadrants.max_by(|a, b| a.rough_population().total_cmp(&b.rough_population()));
+            fullest.expect("there are four")
+        });
+        Self::new(fullest.clone(), level.min(self.level))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.root.is_empty()
     }

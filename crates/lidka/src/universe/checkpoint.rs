@@ -20,6 +20,10 @@ use crate::{Format, Pattern};
 const LABEL: &str = "unfinished";
 /// Late enough to cost a short run nothing, and early enough for two more before the first save.
 const FIRST_MEASUREMENT: Duration = Duration::from_secs(15);
+/// The cost of the first save is judged by writing a square whose side is 2 to this power.
+const SAMPLE_LEVEL: u32 = 10;
+/// The whole costs more for its size than the sample, which stays in the cache and meets no disk.
+const MARGIN: f64 = 2.0;
 
 /// The latest saved generation of a run, which is `out.unfinished.mc` for the output `out.mc`.
 ///
@@ -46,7 +50,7 @@ pub struct Checkpoint {
     generation: BigUint,
     has_been_due: bool,
     saves: SaveSchedule,
-    /// When to note the size of a growing pattern, which decides how it can be saved within the cap.
+    /// When to note the size of a growing pattern, which decides when and how it can be saved.
     measurements: SaveSchedule,
 }
 
@@ -96,7 +100,12 @@ impl Checkpoint {
         samples: Option<&PopulationFile>,
     ) -> Result<(), WriteError> {
         self.measurements.save_if_due(|| {
-            universe.measure();
+            let pattern = universe.measure();
+            let format = self.output.as_deref().and_then(|output| Format::of_path(output).ok());
+            let sample = pattern.with_tree(pattern.tree().fullest_part(SAMPLE_LEVEL));
+            let factor = pattern.memory() as f64 / sample.memory().max(1) as f64;
+            let rehearse = || _ = format.unwrap_or(Format::Macrocell).write(&sample, io::sink());
+            self.saves.estimate(MARGIN * factor, rehearse);
             Ok::<_, WriteError>(())
         })?;
         let mut saves = self.saves.clone();

@@ -168,11 +168,12 @@ impl Universe {
             && 2 * self.chooser.runner.recent_pattern().memory() as u64 <= self.cap / CAP_PER_MARGIN
     }
 
-    /// Brings the pattern's known size up to date, for as long as that costs little.
-    fn measure(&mut self) {
+    /// A recent pattern to judge the size by: the present one, for as long as that costs little.
+    fn measure(&mut self) -> &Pattern {
         if self.is_small_and_in_hashlife() {
             self.pattern();
         }
+        self.chooser.runner.recent_pattern()
     }
 }
 

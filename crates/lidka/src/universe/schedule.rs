@@ -81,6 +81,15 @@ impl SaveSchedule {
         outcome
     }
 
+    /// Until there has been a save, expects one to take `factor` times as long as `rehearse` does.
+    pub(super) fn estimate(&mut self, factor: f64, rehearse: impl FnOnce()) {
+        if self.spent.is_zero() {
+            let before = self.elapsed();
+            rehearse();
+            self.expected = (self.elapsed() - before).mul_f64(factor);
+        }
+    }
+
     fn elapsed(&self) -> Duration {
         (self.clock)() - self.started
     }
@@ -140,6 +149,13 @@ pub(super) mod tests {
         };
         assert_eq!(schedule(2, 10).run(&mut 0, step, save), Err("stopped"));
         assert_eq!(saves, [0, 2, 4, 7]);
+    }
+
+    #[test]
+    fn a_first_save_that_will_be_slow_waits_until_it_can_be_afforded() {
+        let mut schedule = schedule(60, 60);
+        schedule.estimate(3.0, || wait(1));
+        assert_eq!(saves(schedule, 200, 3), [3 * 64 - 1]);
     }
 
     #[test]
