@@ -1,6 +1,7 @@
 //! Where the contents of squares are kept, as a fixed number of words each.
 //!
-//! Records never move, so ids outlive collections. Threads take vacant records 64 at a time.
+//! Records never move, so ids outlive collections. Threads take vacant records 64 at a time. Record 0
+//! is the blank one.
 
 #![allow(unsafe_code)]
 
@@ -17,7 +18,7 @@ pub(super) struct Arena {
     record_words: usize,
     /// As many as there are ids for.
     pub most_records: usize,
-    /// A bit for each record that survived the last collection. Record 0 is the blank one.
+    /// A bit for each record that survived the last collection.
     survivors: Vec<u64>,
     /// The next group of 64 records to hand out.
     next_group: AtomicUsize,
@@ -43,7 +44,7 @@ impl Arena {
             words: Buffer::default(),
             record_words,
             most_records: Id::LIMIT,
-            survivors: vec![1],
+            survivors: Vec::new(),
             next_group: AtomicUsize::new(0),
         };
         arena.grow(bytes)?;
@@ -86,7 +87,8 @@ impl Arena {
         loop {
             let group = Some(self.next_group.fetch_add(1, Relaxed))
                 .filter(|&group| group < self.capacity() / 64)?;
-            let bits = !self.survivors.get(group).unwrap_or(&0);
+            let reserved = u64::from(group % (Id::RESERVED / 64) == 0);
+            let bits = !(self.survivors.get(group).unwrap_or(&0) | reserved);
             if bits != 0 {
                 return Some(Vacancies { group, bits });
             }

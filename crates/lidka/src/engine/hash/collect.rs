@@ -6,6 +6,8 @@
 //! them again at a time later than any other.
 
 use std::sync::PoisonError;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::{Id, Quad};
 use super::store::{Part, Store};
@@ -21,6 +23,8 @@ const SHARE_KEPT: f64 = 0.72;
 const SHARE_FULL: f64 = 0.88;
 /// Entries read to judge how old they all are. The table's order is random, so any will do.
 const SAMPLE: usize = 4096;
+/// The fewest words of marks that repay handing them to another thread.
+const WORDS_PER_THREAD: usize = 1 << 10;
 
 impl Store {
     /// Runs `retrace` with nothing allowed to be added, and pins every answer that it asks for.
@@ -34,7 +38,7 @@ impl Store {
     /// Frees what is not needed or recently used, to make room in `part`. Says whether memory is so
     /// short that nothing but the needed was kept.
     pub fn collect(&mut self, roots: &[Id], part: Part) -> Result<bool, RunError> {
-        let answers = self.table.entries().filter(|entry| !entry.key.tag().is_identity());
+        let answers = self.table.entries().filter(|entry| !entry.key.tag.is_identity());
         let mut stamps: Vec<_> = answers.take(SAMPLE).map(|entry| entry.stamp).collect();
         stamps.sort_unstable_by(|a, b| b.cmp(a));
 
@@ -62,38 +66,33 @@ impl Store {
     }
 
     fn mark(&self, roots: &[Id], oldest_kept: u8) -> Marks {
-        let mut shares: Vec<_> = self
-            .table
-            .shares(&self.workers)
-            .map(|entries| (Some(entries), Marks::new(self)))
-            .collect();
-        self.workers.each(&mut shares, |_, (entries, marks)| {
+        let mut marks = Marks::new(self);
+        roots.iter().for_each(|&root| marks.insert(root));
+        let mut shares: Vec<_> = self.table.shares(&self.workers).map(|it| (Some(it), 0)).collect();
+        self.workers.each(&mut shares, |_, (entries, total)| {
+            let mut answers = 0;
             entries.take().into_iter().flatten().for_each(|entry| {
                 // Not a branch, since entries come in random order.
-                let is_kept = (entry.stamp >= oldest_kept) & !entry.key.tag().is_identity();
+                let is_kept = (entry.stamp >= oldest_kept) & !entry.key.tag.is_identity();
                 let [nw, ne, sw, se] = entry.key.quad().ids();
                 for id in [nw, ne, sw, se, entry.value] {
                     marks.insert(std::hint::select_unpredictable(is_kept, id, Id::EMPTY));
                 }
-                marks.answers += usize::from(is_kept);
+                answers += usize::from(is_kept);
             });
+            *total = answers;
         });
-        let mut marks = Marks::new(self);
-        roots.iter().for_each(|&root| marks.insert(root));
-        for (_, share) in shares {
-            marks.bits.iter_mut().zip(share.bits).for_each(|(all, more)| *all |= more);
-            marks.answers += share.answers;
-        }
+        marks.answers = shares.into_iter().map(|(_, answers)| answers).sum();
         marks.add_quadrants(self);
         marks
     }
 
-    fn sweep(&mut self, mut marks: Marks, oldest_kept: u8) {
+    fn sweep(&mut self, marks: Marks, oldest_kept: u8) {
         // Survivors' stamps move back to the start, keeping their order.
         let (now, span) = (self.now, self.now.saturating_sub(oldest_kept));
         let squeeze = (span / 64).next_power_of_two().ilog2() + u32::from(span >= 64);
         *self.entries.get_mut() = self.table.retain(&self.workers, |entry| {
-            let is_kept = if entry.key.tag().is_identity() {
+            let is_kept = if entry.key.tag.is_identity() {
                 marks.contains(entry.value)
             } else {
                 entry.stamp >= oldest_kept
@@ -106,8 +105,9 @@ impl Store {
         self.now = (span >> squeeze) + 1;
         *self.entries_before_sharing.get_mut() = 0;
         self.start_tick();
-        self.leaves.keep_only(marks.bits.split_off(marks.first_leaf / 64));
-        self.branches.keep_only(marks.bits);
+        let mut bits: Vec<_> = marks.bits.into_iter().map(AtomicU64::into_inner).collect();
+        self.leaves.keep_only(bits.split_off(marks.first_leaf / 64));
+        self.branches.keep_only(bits);
         self.spare_supplies.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
@@ -115,14 +115,14 @@ impl Store {
     pub fn forget_partial_steps(&mut self) {
         *self.entries.get_mut() = self
             .table
-            .retain(&self.workers, |entry| (!entry.key.tag().is_partial_step()).then_some(entry));
+            .retain(&self.workers, |entry| (!entry.key.tag.is_partial_step()).then_some(entry));
     }
 }
 
-/// What is to survive.
+/// The squares that are to survive.
 struct Marks {
-    /// A bit for each branch, and then for each leaf.
-    bits: Vec<u64>,
+    /// A bit for each branch, and then for each leaf. All threads share them.
+    bits: Vec<AtomicU64>,
     first_leaf: usize,
     answers: usize,
 }
@@ -130,13 +130,8 @@ struct Marks {
 impl Marks {
     fn new(store: &Store) -> Self {
         let first_leaf = store.branches.capacity();
-        let mut marks = Self {
-            bits: vec![0; (first_leaf + store.leaves.capacity()) / 64],
-            first_leaf,
-            answers: 0,
-        };
-        [Id::branch(0), Id::leaf(0)].into_iter().for_each(|blank| marks.insert(blank));
-        marks
+        let words = (first_leaf + store.leaves.capacity()) / 64;
+        Self { bits: (0..words).map(|_| AtomicU64::new(0)).collect(), first_leaf, answers: 0 }
     }
 
     #[inline(always)]
@@ -145,39 +140,46 @@ impl Marks {
     }
 
     #[inline(always)]
-    fn insert(&mut self, id: Id) {
-        let (word, bit) = self.place(id);
-        self.bits[word] |= bit;
+    fn insert(&self, id: Id) {
+        if !self.contains(id) {
+            let (word, bit) = self.place(id);
+            self.bits[word].fetch_or(bit, Relaxed);
+        }
     }
 
     #[inline(always)]
     fn contains(&self, id: Id) -> bool {
         let (word, bit) = self.place(id);
-        self.bits[word] & bit != 0
+        self.bits[word].load(Relaxed) & bit != 0
     }
 
     /// Marks everything inside the marked branches. Sweeps in order of address cost far less than
     /// following the tree, and newest first, since quadrants are mostly older than their squares.
-    fn add_quadrants(&mut self, store: &Store) {
+    fn add_quadrants(&self, store: &Store) {
         let (records, mut opened) = (store.branches.records(), vec![0; self.first_leaf / 64]);
-        while opened[..] != self.bits[..opened.len()] {
-            for (word, opened) in opened.iter_mut().enumerate().rev() {
-                let fresh = self.bits[word] & !std::mem::replace(opened, self.bits[word]);
-                for bit in set_bits(fresh) {
-                    Quad(records.pair(Id::branch(word * 64 + bit)))
-                        .ids()
-                        .into_iter()
-                        .for_each(|id| self.insert(id));
+        let length = opened.len().div_ceil(store.workers.count()).max(WORDS_PER_THREAD);
+        while opened.iter().zip(&self.bits).any(|(opened, marked)| *opened != marked.load(Relaxed))
+        {
+            let mut shares: Vec<_> = opened.chunks_mut(length).collect();
+            store.workers.each(&mut shares, |share, opened| {
+                for (index, opened) in opened.iter_mut().enumerate().rev() {
+                    let word = share * length + index;
+                    let marked = self.bits[word].load(Relaxed);
+                    for bit in set_bits(marked & !std::mem::replace(opened, marked)) {
+                        let quadrants = Quad(records.pair(Id::branch(word * 64 + bit))).ids();
+                        quadrants.into_iter().for_each(|id| self.insert(id));
+                    }
                 }
-            }
+            });
         }
     }
 
     /// The share of each [`Part`] that would be taken.
     fn fullness(&self, store: &Store) -> [f64; 3] {
         let (branches, leaves) = self.bits.split_at(self.first_leaf / 64);
-        let [branches, leaves] = [branches, leaves]
-            .map(|words| words.iter().map(|word| word.count_ones() as usize).sum::<usize>());
+        let [branches, leaves] = [branches, leaves].map(|words| {
+            words.iter().map(|word| word.load(Relaxed).count_ones() as usize).sum::<usize>()
+        });
         let parts = [
             (self.answers + branches + leaves, store.table.capacity()),
             (branches, store.branches.capacity()),

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::{Id, Key, Quad, Tag};
 use super::plan::{Plan, Question, Step, Topic};
-use super::store::{Answer, Session, Stop, is_blank};
+use super::store::{Answer, Session, Stop};
 use super::table::{Slot, Value};
 use crate::engine::workers::Workers;
 use crate::kernel::Kernel;
@@ -42,14 +42,14 @@ pub(super) struct Descent<'a> {
     /// The batch that is at the base, and its answers.
     old_leaves: Vec<[&'a [u64]; 4]>,
     new_leaves: Vec<u64>,
+    leaf_keys: Vec<Key>,
 }
 
-/// A key, the bucket where the search for it starts, and its place in the batch.
+/// A square's place in the batch, and the bucket where the search for it starts.
 #[derive(Clone, Copy, Default)]
 struct Search {
-    key: Key,
-    home: u32,
     place: u32,
+    home: u32,
 }
 
 /// Working space for one depth of the recursion.
@@ -89,7 +89,14 @@ pub(super) fn scratch<T: Default + Clone>(items: &mut Vec<T>, length: usize) -> 
 
 impl<'a> Descent<'a> {
     pub fn new(task: &'a Task<'a>, session: Session<'a>) -> Self {
-        Self { task, session, searches: Vec::new(), old_leaves: Vec::new(), new_leaves: Vec::new() }
+        Self {
+            task,
+            session,
+            searches: Vec::new(),
+            old_leaves: Vec::new(),
+            new_leaves: Vec::new(),
+            leaf_keys: Vec::new(),
+        }
     }
 
     /// Answers one question about each of some squares, from memory if it can.
@@ -130,21 +137,22 @@ impl<'a> Descent<'a> {
         let searches = scratch(&mut self.searches, quads.len());
         let mut count = 0;
         for (place, (&quad, answer)) in quads.iter().zip(&mut *answers).enumerate() {
-            let key = tag.on(quad);
             *answer = Id::EMPTY;
-            searches[count] = Search { key, home: buckets.home(key) as u32, place: place as u32 };
+            searches[count] =
+                Search { place: place as u32, home: buckets.home(tag.on(quad)) as u32 };
             count += usize::from(!quad.is_empty());
         }
         let searches = &mut searches[..count];
         // A prefetch holds up those behind it while its page is found, so they go best in a tight loop.
         searches.iter().for_each(|search| buckets.prefetch(search.home as usize));
-        if now != 0 {
-            searches.iter().for_each(|search| buckets.stamp(search.key, search.home as usize, now));
-        }
         let mut unanswered = 0;
         for index in 0..searches.len() {
             let search = searches[index];
-            let (answer, is_known) = buckets.peek(search.key, search.home as usize);
+            let key = tag.on(quads[search.place as usize]);
+            let (answer, is_known) = buckets.peek(key, search.home as usize);
+            if now != 0 {
+                buckets.stamp(key, search.home as usize, now);
+            }
             answers[search.place as usize] = answer;
             searches[unanswered] = search;
             unanswered += usize::from(!is_known);
@@ -154,7 +162,6 @@ impl<'a> Descent<'a> {
                 .iter()
                 .for_each(|search| buckets.prepare_to_write(search.home as usize));
         }
-
         unanswered
     }
 
@@ -172,9 +179,10 @@ impl<'a> Descent<'a> {
         frame.waiting.clear();
         let has_leaves =
             question.level == self.task.plan.base_level && question.topic != Topic::LayeredFuture;
-        for &Search { key, home, place: index } in &self.searches[..count] {
+        let tag = self.task.plan.tag(question);
+        for &Search { place: index, home } in &self.searches[..count] {
             let quad = quads[index as usize];
-            match self.session.ask(key, home as usize)? {
+            match self.session.ask(tag.on(quad), home as usize)? {
                 Answer::Known(answer) => answers[index as usize] = answer,
                 Answer::Awaited(slot) => frame.waiting.push((index, slot)),
                 Answer::New(slot) => {
@@ -372,8 +380,8 @@ impl<'a> Descent<'a> {
     pub fn intern(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<(), Stop> {
         let count = self.recall(Tag::BRANCH, quads, ids);
         for search in &self.searches[..count] {
-            ids[search.place as usize] =
-                self.session.intern_branch(search.key, search.home as usize)?;
+            let place = search.place as usize;
+            ids[place] = self.session.intern_branch(quads[place], search.home as usize)?;
         }
         Ok(())
     }
@@ -390,31 +398,21 @@ impl<'a> Descent<'a> {
         self.old_leaves.extend(quads.iter().map(|quad| quad.ids().map(|id| leaves.get(id))));
         let new_leaves = scratch(&mut self.new_leaves, quads.len() * leaf_words);
         self.task.leaves.advance(&self.old_leaves, self.task.plan.span(step), new_leaves);
-        let searches = scratch(&mut self.searches, quads.len());
-        for (index, words) in new_leaves.chunks_exact(leaf_words).enumerate() {
-            let key = Key::of_leaf(words);
-            let home = self.session.buckets.home(key);
-            self.session.buckets.prefetch(home);
-            searches[index] = Search { key, home: home as u32, place: index as u32 };
+        let (buckets, keys) = (self.session.buckets, scratch(&mut self.leaf_keys, quads.len()));
+        for (key, words) in keys.iter_mut().zip(new_leaves.chunks_exact(leaf_words)) {
+            *key = Key::of_leaf(words);
+            buckets.prefetch(buckets.home(*key));
         }
         // A leaf that seems to be known must be compared with the one that is.
-        for search in &*searches {
-            let (known, is_known) = self.session.buckets.peek(search.key, search.home as usize);
+        for &key in &*keys {
+            let (known, is_known) = buckets.peek(key, buckets.home(key));
             leaves.prefetch(select_unpredictable(is_known, known, Id::EMPTY));
             if self.session.is_shared && !is_known {
-                self.session.buckets.prepare_to_write(search.home as usize);
+                buckets.prepare_to_write(buckets.home(key));
             }
         }
         for (index, words) in new_leaves.chunks_exact(leaf_words).enumerate() {
-            centres[index] = if is_blank(words) {
-                Id::EMPTY
-            } else {
-                self.session.intern_leaf(
-                    words,
-                    searches[index].key,
-                    searches[index].home as usize,
-                )?
-            };
+            centres[index] = self.session.intern_leaf(words, keys[index])?;
         }
         Ok(())
     }

@@ -216,7 +216,7 @@ pub(super) fn share_of_passing_streams(store: &Store, kernel: &Kernel, leaves: &
     let squares = store
         .table
         .entries()
-        .filter(|entry| entry.key.tag().is_plain_future())
+        .filter(|entry| entry.key.tag.is_plain_future())
         .map(|entry| entry.key.quad());
     squares.take(SQUARES).filter(holds_passing_streams).count() as f64 / SQUARES as f64
 }
@@ -225,8 +225,8 @@ pub(super) fn share_of_passing_streams(store: &Store, kernel: &Kernel, leaves: &
 fn pick_window(store: &Store, mut square: Quad, path: u32) -> Quad {
     while !square.ids().iter().any(|id| id.is_leaf()) {
         let occupied: Vec<_> = square.ids().into_iter().filter(|id| !id.is_empty()).collect();
-        square = store
-            .quad(occupied[(path + square.ids()[0].bits() * (path / 2)) as usize % occupied.len()]);
+        let turn = square.ids()[0].index() % 12 * (path as usize / 2);
+        square = store.quad(occupied[(path as usize + turn) % occupied.len()]);
     }
     square
 }

@@ -12,6 +12,7 @@ mod growth;
 mod layers;
 mod measure;
 mod node;
+mod period;
 mod plan;
 mod store;
 mod stride;
@@ -31,10 +32,11 @@ use self::convert::{Export, Import, join};
 use self::descent::{Descent, Task, frames};
 use self::layers::{layers_of, pair};
 use self::node::{Id, Quad};
+use self::period::{Search, is_repetitive};
 use self::plan::{PartialTags, Plan, Question, Step, Topic};
 use self::store::{Part, Session, Stop, Store};
 use self::stride::Stride;
-use super::{Engine, EngineKind, Fit, Outlook, RunError, Setup};
+use super::{Engine, EngineKind, Fit, Outlook, Resources, RunError, Setup};
 use crate::kernel::Kernel;
 use crate::kernel::leaf::Leaves;
 use crate::pattern::block::Block;
@@ -64,6 +66,8 @@ pub(super) struct HashLife {
     root: Root,
     generation: BigUint,
     stride: Stride,
+    unit_search: Option<Search>,
+    resources: Resources,
     tags: PartialTags,
     /// These two hold ids, so a collection clears them.
     export: Export,
@@ -95,6 +99,12 @@ impl HashLife {
     }
 
     fn next_step(&mut self, target: &BigUint) -> Result<BigUint, RunError> {
+        if self.unit_search.is_some()
+            && self.stride.could_use_unit(&self.generation, target)
+            && let Some((search, bounds)) = self.unit_search.take().zip(self.bounds())
+        {
+            self.stride.unit = search.unit(&self.kernel, &self.generation, &bounds);
+        }
         let step = if self.starts_odd() {
             BigUint::from(1_u8)
         } else {
@@ -142,6 +152,7 @@ impl HashLife {
         let plan = Plan::new(
             generations,
             self.starts_odd(),
+            self.stride.unit,
             self.leaves.level() + 1,
             top_level,
             &mut self.tags,
@@ -288,8 +299,7 @@ impl Engine for HashLife {
         }
         let is_soup = blocks >= 8.0 && pattern.tree().root().rough_population() > 500.0 * blocks;
         let is_long = outlook.generations >= FEWEST_GENERATIONS.into() && !is_soup;
-        let is_repetitive = || blocks > 1e4 && (pattern.memory() as f64) < 64.0 * blocks;
-        Ok(if is_long || !kernel.prefers_planes() || is_repetitive() {
+        Ok(if is_long || !kernel.prefers_planes() || is_repetitive(pattern) {
             Fit::Likely
         } else {
             Fit::Possible
@@ -306,6 +316,8 @@ impl Engine for HashLife {
             root: Root { layers: [Id::EMPTY; 2], level: Quadtree::MIN_LEVEL },
             generation: BigUint::ZERO,
             stride: Stride::default(),
+            unit_search: None,
+            resources: setup.resources.clone(),
             tags: PartialTags::default(),
             export: Export::default(),
             populations: FxHashMap::default(),
@@ -341,6 +353,9 @@ impl Engine for HashLife {
         self.is_layered = kind == EngineKind::Stream;
         self.generation.clone_from(pattern.generation());
         self.stride.restart(pattern, self.leaves.level() + 1);
+        let resources = Resources { memory: self.store.cap / 16, ..self.resources.clone() };
+        self.unit_search =
+            self.stride.is_wide.then(|| Search { pattern: pattern.clone(), resources });
         Ok(())
     }
 

@@ -7,16 +7,18 @@ pub(super) struct Id(u32);
 impl Id {
     /// The empty square of every level.
     pub const EMPTY: Self = Self(0);
-    /// Leaves and branches are each numbered below this.
-    pub const LIMIT: usize = 1 << 28;
-    const MASK: u32 = 2 * Self::LIMIT as u32 - 1;
+    /// Leaves and branches are each numbered below this. A branch and the answers that come with it
+    /// take about 145 bytes, so that many fill 290 GiB.
+    pub const LIMIT: usize = (1 << 31) - 64;
+    /// Numbers that are multiples of this are never handed out, so that no word of a [`Key`] is 0.
+    pub const RESERVED: usize = 1 << 28;
 
     pub fn branch(index: usize) -> Self {
-        Self(index as u32)
+        Self(2 * index as u32)
     }
 
     pub fn leaf(index: usize) -> Self {
-        Self((index | Self::LIMIT) as u32)
+        Self(2 * index as u32 + 1)
     }
 
     pub fn from_bits(bits: u32) -> Self {
@@ -28,11 +30,11 @@ impl Id {
     }
 
     pub fn index(self) -> usize {
-        self.0 as usize % Self::LIMIT
+        self.0 as usize / 2
     }
 
     pub fn is_leaf(self) -> bool {
-        self.0 as usize >= Self::LIMIT
+        self.0 % 2 == 1
     }
 
     pub fn is_empty(self) -> bool {
@@ -90,65 +92,84 @@ impl Quad {
     }
 }
 
-/// What is asked about a square: its id, or its future after some step. It fills the bits that four
-/// ids leave over, and sets the top bit of each word so that no word of a key is 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Tag([u64; 2]);
+/// What is asked about a square: its id, or its future after some step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Tag(u32);
 
 impl Tag {
-    const ID_BITS: u64 = (Id::MASK as u64) << 32 | Id::MASK as u64;
+    const BITS: u32 = 10;
+    /// The bits of a word that tags leave alone: the low 29 of each id.
+    const LOW_ID_BITS: u64 = 0x1fff_ffff_1fff_ffff;
 
     /// The id of a branch.
-    pub const BRANCH: Self = Self::numbered(0);
+    pub const BRANCH: Self = Self(0);
     /// The id of a leaf, which is filed under a hash of its cells.
-    pub const LEAF: Self = Self::numbered(1);
+    pub const LEAF: Self = Self(1);
     /// Which way a square drifts.
-    pub const DRIFT: Self = Self::numbered(2);
+    pub const DRIFT: Self = Self(2);
     /// The centre after the longest step that a square's side allows.
-    pub const FULL_STEP: Self = Self::numbered(3);
+    pub const FULL_STEP: Self = Self(3);
     /// The numbers that are handed out to shorter steps.
-    pub const PARTIAL_STEPS: std::ops::Range<usize> = 4..1 << 9;
-    const LAYERED: Self = Self::numbered(1 << 9);
+    pub const PARTIAL_STEPS: std::ops::Range<usize> = 4..Self::LAYERED as usize;
+    const LAYERED: u32 = 1 << (Self::BITS - 1);
 
     pub const fn numbered(number: usize) -> Self {
-        const fn spread(five_bits: u64) -> u64 {
-            (five_bits & 7) << 29 | (five_bits >> 3) << 61 | 1 << 63
-        }
-        Self([spread(number as u64 & 31), spread(number as u64 >> 5)])
+        Self(number as u32)
+    }
+
+    /// Flips the high bits of four ids by this tag, or flips them back.
+    #[inline(always)]
+    fn flip(self, [north, south]: [u64; 2]) -> [u64; 2] {
+        let spread = |five_bits: u32| {
+            u64::from(five_bits & 7) << 29 | u64::from(five_bits >> 3) << 61 | 1 << 63
+        };
+        [north ^ spread(self.0 & 31), south ^ spread(self.0 >> 5)]
     }
 
     #[inline(always)]
     pub fn on(self, quad: Quad) -> Key {
-        Key([quad.0[0] | self.0[0], quad.0[1] | self.0[1]])
+        let words = self.flip(quad.0);
+        Key { words, hash: self.hash_offset().wrapping_add(mix(words)), tag: self }
+    }
+
+    #[inline(always)]
+    fn hash_offset(self) -> u32 {
+        self.0 << (u32::BITS - Self::BITS)
     }
 
     /// The same step, asked of a square in two layers.
     #[inline(always)]
     pub fn layered(self) -> Self {
-        Self([self.0[0], self.0[1] | Self::LAYERED.0[1]])
+        Self(self.0 | Self::LAYERED)
     }
 
     /// Whether the answer is a square's own id. Any other can be forgotten and worked out again.
     #[inline(always)]
     pub fn is_identity(self) -> bool {
-        (self.0[0] | Self::LEAF.0[0] == Self::LEAF.0[0]) & (self.0[1] == Self::LEAF.0[1])
-    }
-
-    fn is_future(self) -> bool {
-        !self.is_identity() && self != Self::DRIFT
+        self.0 <= Self::LEAF.0
     }
 
     pub fn is_plain_future(self) -> bool {
-        self.is_future() && self != self.layered()
+        (Self::FULL_STEP.0..Self::LAYERED).contains(&self.0)
     }
 
     pub fn is_partial_step(self) -> bool {
-        self.is_future() && self.layered() != Self::FULL_STEP.layered()
+        self.0 % Self::LAYERED > Self::FULL_STEP.0
     }
 }
 
+/// A tag and a square, as the table files them.
+///
+/// Four ids can fill both words, which leaves no bits for the tag. So the tag flips their high bits,
+/// and also moves the hash on by a multiple of 1/1024 of its range. In a small table the ids have no
+/// high bits, so the words show the tag. In a large one, two keys with the same words lie thousands
+/// of buckets apart, and the place shows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Key(pub [u64; 2]);
+pub(super) struct Key {
+    pub words: [u64; 2],
+    pub hash: u32,
+    pub tag: Tag,
+}
 
 impl Key {
     /// The key for a leaf's id. Two leaves may share it; see [`Key::next_attempt`].
@@ -160,29 +181,42 @@ impl Key {
             let [low, high] = wide_product(first ^ salt, second ^ salt.rotate_left(29));
             lanes = [lanes[1] ^ low, lanes[0].rotate_left(23) ^ high];
         }
-        Tag::LEAF.on(Self(lanes).quad())
+        Self::of_leaf_hash(lanes)
+    }
+
+    #[inline(always)]
+    fn of_leaf_hash(hash: [u64; 2]) -> Self {
+        Tag::LEAF.on(Quad(hash.map(|word| word & Tag::LOW_ID_BITS)))
     }
 
     /// Where to file a leaf whose key another leaf has taken.
     pub fn next_attempt(self) -> Self {
-        Tag::LEAF.on(Self([self.0[0].wrapping_add(1), self.0[1]]).quad())
+        Self::of_leaf_hash([self.words[0].wrapping_add(1), self.words[1]])
     }
 
-    pub fn tag(self) -> Tag {
-        Tag([self.0[0] & !Tag::ID_BITS, self.0[1] & !Tag::ID_BITS])
+    /// The key that was filed as `words`. A large table must say where: as a hash that is a little
+    /// past the key's own.
+    #[inline(always)]
+    pub fn filed_as(words: [u64; 2], place: Option<u32>) -> Self {
+        let mixed = mix(words);
+        let gather = |word: u64| (word >> 29 & 7 | (word >> 61 & 3) << 3) as u32;
+        let tag = Tag(match place {
+            Some(place) => place.wrapping_sub(mixed) >> (u32::BITS - Tag::BITS),
+            None => gather(words[0]) | gather(words[1]) << 5,
+        });
+        Self { words, hash: tag.hash_offset().wrapping_add(mixed), tag }
     }
 
     #[inline(always)]
     pub fn quad(self) -> Quad {
-        Quad([self.0[0] & Tag::ID_BITS, self.0[1] & Tag::ID_BITS])
+        Quad(self.tag.flip(self.words))
     }
+}
 
-    #[inline(always)]
-    pub fn hash(self) -> u32 {
-        let [low, high] =
-            wide_product(self.0[0] ^ 0x1e37_79b9_7f4a_7c15, self.0[1] ^ 0x42b2_ae3d_27d4_eb4f);
-        ((low ^ high).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
-    }
+#[inline(always)]
+fn mix([north, south]: [u64; 2]) -> u32 {
+    let [low, high] = wide_product(north ^ 0x1e37_79b9_7f4a_7c15, south ^ 0x42b2_ae3d_27d4_eb4f);
+    ((low ^ high).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
 }
 
 /// The low and high words of a product, for hashing. WebAssembly would call a function for the high

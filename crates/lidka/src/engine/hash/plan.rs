@@ -2,6 +2,8 @@
 //!
 //! A square of side 2^k can see its centre up to 2^(k-2) generations ahead, in two halves. Whatever
 //! the number n, a level is asked only for its full step, for n modulo that step, or for no step.
+//! A multiple of a *unit* that [fits the pattern's period](super::period) is instead cut into equal halves,
+//! down to that unit.
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -68,25 +70,34 @@ impl Plan {
     pub fn new(
         generations: &BigUint,
         starts_odd: bool,
+        unit: Option<u32>,
         base_level: u32,
         top_level: u32,
         tags: &mut PartialTags,
     ) -> Self {
-        let mut left = generations & ((BigUint::from(1_u8) << (base_level - 2)) - 1_u8);
+        let mut left = generations.clone();
+        let mut tag = tags.tag(left.clone(), starts_odd);
+        let mut partial = vec![(tag, [Step::None; 2]); top_level as usize + 1];
+        let rest = |left: &BigUint| if left.is_zero() { Step::None } else { Step::Partial };
+        for level in (base_level + 1..=top_level).rev() {
+            let half_step_bit = u64::from(level - 3);
+            if !left.bit(half_step_bit) {
+                partial[level as usize] = (tag, [rest(&left), Step::None]);
+                continue;
+            }
+            let halves = if unit.is_some_and(|unit| (&left % (2 * unit)).is_zero()) {
+                left >>= 1;
+                [Step::Partial; 2]
+            } else {
+                left.set_bit(half_step_bit, false);
+                [Step::Full, rest(&left)]
+            };
+            partial[level as usize] = (tag, halves);
+            tag = tags.tag(left.clone(), starts_odd);
+        }
+        partial[base_level as usize].0 = tag;
         let partial_span =
             Span { generations: left.to_u32().expect("a leaf's step is short"), starts_odd };
-        let mut tag = tags.tag(left.clone(), starts_odd);
-        let mut partial = vec![(tag, [Step::None; 2]); base_level as usize + 1];
-        for half_step_bit in u64::from(base_level - 2)..u64::from(top_level - 2) {
-            let rest = if left.is_zero() { Step::None } else { Step::Partial };
-            if generations.bit(half_step_bit) {
-                left.set_bit(half_step_bit, true);
-                tag = tags.tag(left.clone(), starts_odd);
-                partial.push((tag, [Step::Full, rest]));
-            } else {
-                partial.push((tag, [rest, Step::None]));
-            }
-        }
         Self { base_level, partial, partial_span }
     }
 

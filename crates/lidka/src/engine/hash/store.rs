@@ -237,22 +237,20 @@ impl<'a> Session<'a> {
         reason
     }
 
-    /// The id of a square that is not empty, given its key and that key's home.
+    /// The id of a square that is not empty, given its key's home.
     #[inline(always)]
-    pub fn intern_branch(&mut self, key: Key, home: usize) -> Result<Id, Stop> {
-        self.intern(key, home, Part::Branches, &key.quad().0)
+    pub fn intern_branch(&mut self, quad: Quad, home: usize) -> Result<Id, Stop> {
+        self.intern(Tag::BRANCH.on(quad), home, Part::Branches, &quad.0)
     }
 
-    /// As for [`Session::intern_branch`].
+    /// The id of a leaf, given its key.
     #[inline(always)]
-    pub fn intern_leaf(
-        &mut self,
-        words: &[u64],
-        mut key: Key,
-        mut home: usize,
-    ) -> Result<Id, Stop> {
+    pub fn intern_leaf(&mut self, words: &[u64], mut key: Key) -> Result<Id, Stop> {
+        if words.iter().fold(0, |cells, word| cells | word) == 0 {
+            return Ok(Id::EMPTY);
+        }
         loop {
-            let id = self.intern(key, home, Part::Leaves, words)?;
+            let id = self.intern(key, self.buckets.home(key), Part::Leaves, words)?;
             if self
                 .leaves
                 .get(id)
@@ -264,7 +262,6 @@ impl<'a> Session<'a> {
                 return Ok(id);
             }
             key = key.next_attempt();
-            home = self.buckets.home(key);
         }
     }
 
@@ -314,27 +311,17 @@ impl<'a> Session<'a> {
 
     /// The id of one square. Batches are faster.
     pub fn branch(&mut self, quad: Quad) -> Result<Id, Stop> {
-        let key = Tag::BRANCH.on(quad);
         if quad.is_empty() {
             Ok(Id::EMPTY)
         } else {
-            self.intern_branch(key, self.buckets.home(key))
+            self.intern_branch(quad, self.buckets.home(Tag::BRANCH.on(quad)))
         }
     }
 
     /// The id of one leaf.
     pub fn leaf(&mut self, words: &[u64]) -> Result<Id, Stop> {
-        if is_blank(words) {
-            return Ok(Id::EMPTY);
-        }
-        let key = Key::of_leaf(words);
-        self.intern_leaf(words, key, self.buckets.home(key))
+        self.intern_leaf(words, Key::of_leaf(words))
     }
-}
-
-#[inline(always)]
-pub(super) fn is_blank(words: &[u64]) -> bool {
-    words.iter().fold(0, |cells, word| cells | word) == 0
 }
 
 impl Drop for Session<'_> {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::period::UNIT_BITS;
 use super::plan::MAX_STEP_BITS;
 use crate::pattern::Pattern;
 
@@ -34,6 +35,8 @@ pub(super) struct Stride {
     pace: f64,
     /// Whether the pattern was large when it was loaded.
     pub is_wide: bool,
+    /// What long strides are multiples of, if they are not powers of two.
+    pub unit: Option<u32>,
 }
 
 impl Stride {
@@ -47,6 +50,13 @@ impl Stride {
     /// The generations for the next descent.
     pub fn next(&self, generation: &BigUint, target: &BigUint) -> BigUint {
         let left = target - generation;
+        if let Some(unit) = self.unit
+            && let Some(doublings) = self.length_log2.checked_sub(u64::from(UNIT_BITS - 1))
+            && let Some(most) =
+                left.to_u64().and_then(|left| (left / u64::from(unit)).checked_ilog2())
+        {
+            return BigUint::from(unit) << doublings.min(most.into());
+        }
         if left.bits() > self.length_log2 + 1 {
             let out_of_step = self.longest.as_ref().and_then(|(start, longest)| {
                 (generation - start).trailing_zeros().filter(|zeros| zeros < longest)
@@ -56,6 +66,12 @@ impl Stride {
         let dropped =
             if left.count_ones() > MAX_STEP_BITS { left.bits() - MAX_STEP_BITS } else { 0 };
         left >> dropped << dropped
+    }
+
+    /// Whether the next stride could be a unit, and many more could follow.
+    pub fn could_use_unit(&self, generation: &BigUint, target: &BigUint) -> bool {
+        let bits = u64::from(UNIT_BITS);
+        self.length_log2 + 1 >= bits && (target - generation).bits() > bits + 4
     }
 
     /// How far the stride in progress has probably got, at the pace of the last.

@@ -24,6 +24,10 @@ const ENTRIES_PER_BUCKET: f64 = 1.85;
 const CROWDED_ENTRIES_PER_BUCKET: f64 = 2.45;
 /// The fewest buckets that repay handing them to another thread.
 const BUCKETS_PER_THREAD: usize = 1 << 13;
+/// From this many buckets on, an entry's place shows its tag. For that it must lie within 1/1024 of the
+/// table from its home, and 65,536 full buckets in a row never happen. A smaller table holds too few
+/// squares for any id to have high bits. Tests cannot afford 4 GiB.
+pub(super) const LARGE_TABLE: usize = 1 << if cfg!(test) { 19 } else { 26 };
 
 /// Entries fill a bucket from the front. A key's first word is never 0.
 #[derive(Zeroable)]
@@ -85,11 +89,11 @@ impl Slot<'_> {
     pub fn claim(self, key: Key, is_shared: bool) -> bool {
         let [first, second] = &self.bucket.keys[self.way];
         if !is_shared {
-            first.store(key.0[0], Relaxed);
-        } else if first.compare_exchange(0, key.0[0], Relaxed, Relaxed).is_err() {
+            first.store(key.words[0], Relaxed);
+        } else if first.compare_exchange(0, key.words[0], Relaxed, Relaxed).is_err() {
             return false;
         }
-        second.store(key.0[1], Release);
+        second.store(key.words[1], Release);
         true
     }
 
@@ -142,13 +146,14 @@ impl<'a> Buckets<'a> {
         (Id::from_bits(bits.wrapping_sub(KNOWN)), bits >= KNOWN)
     }
 
-    /// Stamps a key's entry, if it is in its own bucket.
+    /// Stamps a key's entry, if it is in its own bucket. It does not branch.
     #[inline(always)]
     pub fn stamp(self, key: Key, home: usize, now: u8) {
-        let bucket = &self.0[home];
-        if let (way, true) = bucket.find(key) {
-            Slot { bucket, way }.stamp(now);
-        }
+        let (bucket, nowhere) = (&self.0[home], AtomicU8::new(0));
+        let (way, is_found) = bucket.find(key);
+        let is_stale = is_found & (bucket.stamps[way].load(Relaxed) != now);
+        std::hint::select_unpredictable(is_stale, &bucket.stamps[way], &nowhere)
+            .store(now, Relaxed);
     }
 
     #[inline(always)]
@@ -175,7 +180,35 @@ impl<'a> Buckets<'a> {
 /// Homes keep the order of their hashes, so growing the table is one sweep and not a shuffle.
 #[inline(always)]
 fn home(key: Key, buckets: usize) -> usize {
-    ((u64::from(key.hash()) * buckets as u64) >> 32) as usize
+    ((u64::from(key.hash) * buckets as u64) >> 32) as usize
+}
+
+/// Works out from a bucket's index what [`Key::filed_as`] must be told of its place.
+#[derive(Clone, Copy)]
+struct Places {
+    /// The share of all hashes that a bucket of a large table is home to, out of 2^64.
+    width: Option<u64>,
+}
+
+impl Places {
+    fn new(buckets: usize) -> Self {
+        Self { width: (buckets >= LARGE_TABLE).then(|| u64::MAX / buckets as u64) }
+    }
+
+    /// The second bucket after, so that rounding cannot make it fall short.
+    #[inline(always)]
+    fn of(self, index: usize) -> Option<u32> {
+        self.width.map(|width| (width.wrapping_mul(index as u64 + 2) >> 32) as u32)
+    }
+
+    /// The finished entries of some buckets, from index `first` on.
+    fn entries(self, buckets: &[Bucket], first: usize) -> impl Iterator<Item = Entry> {
+        buckets.iter().zip(first..).flat_map(move |(bucket, index)| {
+            (0..WAYS)
+                .map(move |way| bucket.entry(way, self.of(index)))
+                .filter_map(|(entry, is_finished)| is_finished.then_some(entry))
+        })
+    }
 }
 
 /// A finished entry.
@@ -207,7 +240,7 @@ impl Bucket {
     #[inline(always)]
     fn holds(&self, way: usize, key: Key) -> bool {
         let [first, second] = &self.keys[way];
-        (first.load(Relaxed) ^ key.0[0]) | (second.load(Relaxed) ^ key.0[1]) == 0
+        (first.load(Relaxed) ^ key.words[0]) | (second.load(Relaxed) ^ key.words[1]) == 0
     }
 
     /// The way that holds a key, and whether any does. It does not branch.
@@ -219,17 +252,11 @@ impl Bucket {
 
     /// The entry in a way, and whether it is a finished one. If not, its value is the empty id.
     #[inline(always)]
-    fn entry(&self, way: usize) -> (Entry, bool) {
+    fn entry(&self, way: usize, place: Option<u32>) -> (Entry, bool) {
         let bits = self.values[way].load(Acquire);
-        let key = Key([self.keys[way][0].load(Relaxed), self.keys[way][1].load(Relaxed)]);
+        let key = Key::filed_as(self.keys[way].each_ref().map(|word| word.load(Relaxed)), place);
         let value = Id::from_bits(bits.saturating_sub(KNOWN));
         (Entry { key, value, stamp: self.stamps[way].load(Relaxed) }, bits >= KNOWN)
-    }
-
-    fn entries(&self) -> impl Iterator<Item = Entry> {
-        (0..WAYS)
-            .map(|way| self.entry(way))
-            .filter_map(|(entry, is_finished)| is_finished.then_some(entry))
     }
 
     #[inline(always)]
@@ -278,7 +305,7 @@ impl Table {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.buckets.iter().flat_map(Bucket::entries)
+        Places::new(self.buckets.len()).entries(&self.buckets, 0)
     }
 
     /// Grows in place, and returns the number of entries. Unfinished ones are dropped.
@@ -299,16 +326,16 @@ impl Table {
                 let offset = moved(first).max(end);
                 let buckets =
                     sources.split_off_mut(first..).zip(vacant.split_off_mut(offset - end..));
-                (buckets.expect("the shares are in order"), offset, Moved::default())
+                (buckets.expect("the shares are in order"), first, offset, Moved::default())
             };
             let mut shares: Vec<_> = firsts.map(share).collect();
-            workers.each(&mut shares, |_, ((sources, vacant), offset, moved)| {
-                let mut load = EntryBuffer::new();
+            workers.each(&mut shares, |_, ((sources, vacant), first, offset, moved)| {
+                let mut load = EntryBuffer::new(old_length, *first);
                 for buckets in sources.chunks_mut(EntryBuffer::BUCKETS) {
                     moved.place(load.take(buckets, Some), vacant, *offset, length);
                 }
             });
-            total = shares.into_iter().fold(total, |total, (_, _, moved)| total.and(moved));
+            total = shares.into_iter().fold(total, |total, (.., moved)| total.and(moved));
             end = start;
         }
         Ok(total.finish(&mut self.buckets))
@@ -316,9 +343,10 @@ impl Table {
 
     /// The finished entries, in a share for each thread.
     pub fn shares(&self, workers: &Workers) -> impl Iterator<Item = impl Iterator<Item = Entry>> {
-        self.buckets
-            .chunks(share_length(self.buckets.len(), workers))
-            .map(|buckets| buckets.iter().flat_map(Bucket::entries))
+        let (places, length) =
+            (Places::new(self.buckets.len()), share_length(self.buckets.len(), workers));
+        let shares = self.buckets.chunks(length).enumerate();
+        shares.map(move |(share, buckets)| places.entries(buckets, share * length))
     }
 
     /// Keeps the finished entries that `keep` returns, and returns their number.
@@ -335,7 +363,7 @@ impl Table {
             .map(|buckets| (buckets, Moved::default()))
             .collect();
         workers.each(&mut shares, |share, (buckets, moved)| {
-            let mut load = EntryBuffer::new();
+            let mut load = EntryBuffer::new(length, share * share_length);
             for start in (0..buckets.len()).step_by(EntryBuffer::BUCKETS) {
                 let end = buckets.len().min(start + EntryBuffer::BUCKETS);
                 let entries = load.take(&mut buckets[start..end], &keep);
@@ -359,29 +387,36 @@ fn share_length(buckets: usize, workers: &Workers) -> usize {
 }
 
 /// Room to carry the entries of a few buckets, which spares a branch on the length of each.
-struct EntryBuffer([Entry; Self::BUCKETS * WAYS]);
+struct EntryBuffer {
+    entries: [Entry; Self::BUCKETS * WAYS],
+    places: Places,
+    /// The index of the next bucket to be emptied.
+    next: usize,
+}
 
 impl EntryBuffer {
     const BUCKETS: usize = 64;
 
-    fn new() -> Self {
-        Self([Entry::default(); _])
+    fn new(table_length: usize, first: usize) -> Self {
+        Self { entries: [Entry::default(); _], places: Places::new(table_length), next: first }
     }
 
-    /// Empties some buckets, and returns the finished entries that `keep` does.
+    /// Empties the next few buckets, and returns the finished entries that `keep` does.
     #[inline(always)]
     fn take(&mut self, buckets: &mut [Bucket], keep: impl Fn(Entry) -> Option<Entry>) -> &[Entry] {
         let mut count = 0;
         for bucket in buckets {
             let bucket = std::mem::replace(bucket, Bucket::zeroed());
+            let place = self.places.of(self.next);
+            self.next += 1;
             for way in 0..WAYS {
-                let (entry, is_finished) = bucket.entry(way);
+                let (entry, is_finished) = bucket.entry(way, place);
                 let kept = keep(entry);
-                self.0[count] = kept.unwrap_or(entry);
+                self.entries[count] = kept.unwrap_or(entry);
                 count += usize::from(is_finished & kept.is_some());
             }
         }
-        &self.0[..count]
+        &self.entries[..count]
     }
 }
 

@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::node::Tag;
 use super::store::Answer;
-use super::table::Value;
+use super::table::{LARGE_TABLE, Probe, Table, Value};
 use super::*;
-use crate::Options;
 use crate::engine::tests::{advanced, on, soup};
+use crate::reference::Rng;
+use crate::{BuiltIn, Options};
 
 const THREADS: usize = 4;
 const SQUARES: u64 = 3000;
@@ -67,4 +68,73 @@ fn running_out_of_ids_long_before_the_cap_still_keeps_recent_answers() {
     }
     assert_eq!(engine.store.leaves.bytes_in_use(), engine.store.leaves.most_bytes());
     assert!(engine.cells() == *advanced(pattern, target, &on(EngineKind::Tiles)).tree());
+}
+
+#[test]
+fn a_large_table_tells_apart_keys_that_have_the_same_words() {
+    let (rng, workers) = (&mut Rng::with_seed(1), Options::default().resources().unwrap().workers);
+    let (mut table, mut filed) = (Table::new(64 * LARGE_TABLE).unwrap(), FxHashMap::default());
+    while filed.len() < table.capacity() / 4 {
+        let words = [rng.u64(1..), rng.u64(1..)];
+        let number = rng.usize(..1023);
+        for tag in [number, number + 1].map(Tag::numbered) {
+            let square = Quad(tag.on(Quad(words)).words);
+            let (key, buckets) = (tag.on(square), table.buckets());
+            assert_eq!(key.words, words);
+            let Probe::Vacant(slot) = buckets.probe(key, buckets.home(key), false) else {
+                panic!()
+            };
+            let value = Id::leaf(Id::LIMIT - 1 - filed.len());
+            slot.claim(key, false);
+            slot.set(Value::Known(value));
+            filed.insert(value, (tag, square));
+        }
+    }
+    assert_eq!(table.grow(100 * LARGE_TABLE, &workers), Ok(filed.len()));
+    assert_eq!(table.retain(&workers, Some), filed.len());
+    for entry in table.shares(&workers).flatten() {
+        assert_eq!(filed[&entry.value], (entry.key.tag, entry.key.quad()));
+        let found = table.buckets().probe(entry.key, table.buckets().home(entry.key), false);
+        assert!(matches!(found, Probe::Found(slot) if slot.value() == Value::Known(entry.value)));
+    }
+}
+
+fn finished(pattern: &Pattern, generations: u32, threads: usize) -> HashLife {
+    let options = Options { threads: threads.try_into().ok(), ..Options::default() };
+    let resources = options.resources().unwrap();
+    let kernel = &Kernel::new(pattern.rule(), resources.cpu);
+    let mut engine =
+        HashLife::start(&Setup { kind: EngineKind::Hash, pattern, kernel, resources }).unwrap();
+    while engine.generation < generations.into() {
+        engine.run(&generations.into(), Instant::now() + Duration::from_secs(3600)).unwrap();
+    }
+    engine
+}
+
+/// Copies of a pattern, 64 cells apart, in a square of 128 to a side.
+fn array_of(unit: &Pattern) -> Pattern {
+    let shifts = (6..13).flat_map(|level| [(1 << level, 0), (0, 1 << level)]);
+    shifts.fold(unit.translated(20, 20), |array, (dx, dy)| array.union(&array.translated(dx, dy)))
+}
+
+#[test]
+fn an_array_of_oscillators_takes_strides_that_fit_their_period_and_a_fleet_does_not() {
+    const GENERATIONS: u32 = 3_000_007;
+    for (name, unit) in [("pentadecathlon", Some(15 << 10)), ("blinker", None), ("lwss", None)] {
+        let one = BuiltIn::named(name).unwrap().pattern();
+        let mut engine = finished(&array_of(&one), GENERATIONS, 1);
+        assert_eq!(engine.stride.unit, unit, "{name}");
+        let later = advanced(&one, GENERATIONS, &on(EngineKind::Hash));
+        assert!(engine.cells() == *array_of(&later).tree(), "{name}");
+    }
+}
+
+#[test]
+fn sixteen_threads_work_out_about_as_many_squares_as_one() {
+    let squares = |threads| {
+        let engine = finished(&soup(7, 500, 500), 2000, threads);
+        engine.store.work[1].load(Acquire) as f64
+    };
+    let (one, sixteen) = (squares(1), squares(16));
+    assert!(sixteen < 1.2 * one, "{sixteen} against {one}");
 }
