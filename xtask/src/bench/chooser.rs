@@ -32,6 +32,9 @@ pub fn run(session: &mut Session) {
 
 fn compare(session: &Session, file: &Path, generations: u64) -> Result<Option<Vec<String>>> {
     let auto = session.time_lidka(file, generations, &["--engine", "auto"])?;
+    if auto.seconds < SHORTEST_SECONDS {
+        return Ok(Some(vec![seconds(auto.seconds)]));
+    }
     let limit = (2.0 * auto.seconds).ceil() as u64;
     let mut forced = Vec::new();
     for engine in ["dense", "tiles", "changes", "hash", "stream"] {
@@ -45,13 +48,11 @@ fn compare(session: &Session, file: &Path, generations: u64) -> Result<Option<Ve
         .context("every engine ran out of time")?;
     best.ensure_agrees_with("auto", &auto.population)?;
     let ratio = auto.seconds / best.seconds;
-    let target =
-        (auto.seconds > SHORTEST_SECONDS).then(|| format!("{MOST}×: {}", verdict(ratio <= MOST)));
     Ok(Some(vec![
         seconds(auto.seconds),
         best.engine.clone(),
         seconds(best.seconds),
         times(ratio),
-        target.unwrap_or_default(),
+        format!("{MOST}×: {}", verdict(ratio <= MOST)),
     ]))
 }

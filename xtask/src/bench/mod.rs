@@ -9,6 +9,7 @@ mod chart;
 mod chooser;
 mod dense;
 mod gpu;
+mod long_runs;
 mod open_plane;
 mod other_rules;
 mod peers;
@@ -32,8 +33,8 @@ use crate::golly::Golly;
 #[derive(clap::Args)]
 pub struct Args {
     /// Run only the rows whose name or class contains one of these. The classes are chaos,
-    /// structure and streams (together, plane), dense, rules, scaling, survey, chooser, census, gpu,
-    /// browser and python
+    /// structure and streams (together, plane), dense, rules, scaling, survey, long-runs, chooser,
+    /// census, gpu, browser and python
     filter: Vec<String>,
     /// Time this binary instead of building one
     #[arg(long, value_name = "FILE")]
@@ -59,7 +60,7 @@ pub struct Args {
     /// Stop any one process after this many seconds
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     limit: u64,
-    /// The folder of large patterns: the Caterpillar, Gemini, the pi calculator and the Demonoid
+    /// The folder of large patterns, such as the Caterpillar and Gemini
     #[arg(long, value_name = "DIR", env = "LIDKA_PATTERNS")]
     patterns: Option<PathBuf>,
     /// Also write the tables to this file
@@ -79,6 +80,7 @@ pub fn run(args: &Args) -> Result<()> {
     other_rules::run(&mut session)?;
     scaling::run(&mut session)?;
     survey::run(&mut session);
+    long_runs::run(&mut session);
     chooser::run(&mut session);
     census::run(&mut session);
     gpu::run(&mut session);

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::table::Report;
 use super::workloads::{Source, Workload};
 use super::{Args, gpu};
-use crate::golly;
+use crate::golly::{self, Algorithm};
 use crate::lidka::{Lidka, Summary};
 use crate::process::{self, Finished};
 
@@ -168,8 +168,18 @@ impl<'a> Session<'a> {
     ) -> Result<Option<Timing>> {
         let step = step.to_string();
         let options = if workload.algorithm.hashes() { ["-M", "8000"] } else { ["-i", &step] };
-        let mut command =
-            self.args.golly.run(workload.algorithm, &options, file, workload.generations);
+        self.time_golly_with(workload.algorithm, &options, file, workload.generations)
+    }
+
+    /// The same with options of the caller's own.
+    pub fn time_golly_with(
+        &self,
+        algorithm: Algorithm,
+        options: &[&str],
+        file: &Path,
+        until: u64,
+    ) -> Result<Option<Timing>> {
+        let mut command = self.args.golly.run(algorithm, options, file, until);
         self.fastest(&mut command, |finished| {
             Ok(Timing::new(finished, golly::last_population(&finished.stdout)?, "bgolly".into()))
         })

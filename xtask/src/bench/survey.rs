@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::session::{Session, Timing};
 use super::table::{generations, seconds, times};
-use crate::golly::{self, Algorithm};
+use crate::golly::Algorithm;
 
 const COLUMNS: &[&str] = &["Generations", " Engine", "    Lidka", "  bgolly", "vs bgolly"];
 const SUMMARY_COLUMNS: &[&str] = &["Rows", "Geometric mean", " Worst", "Under 1×", "Under 2×"];
@@ -68,10 +68,7 @@ fn race(session: &Session, row: &Row) -> Result<Option<(Timing, Timing)>> {
     let prints_each = !row.algorithm.hashes() || lidka.rule.contains(':');
     let options = ["-M", "4000", "-i", &step];
     let options = &options[..if prints_each { 4 } else { 2 }];
-    let mut command = session.args.golly.run(row.algorithm, options, &file, row.generations);
-    let golly = session.fastest(&mut command, |finished| {
-        Ok(Timing::new(finished, golly::last_population(&finished.stdout)?, "bgolly".into()))
-    })?;
+    let golly = session.time_golly_with(row.algorithm, options, &file, row.generations)?;
     let golly = golly.context("bgolly ran out of time")?;
     lidka.ensure_agrees_with("bgolly", &golly.population)?;
     Ok(Some((lidka, golly)))
