@@ -5,8 +5,8 @@
 //! the stages are only ever questions, and get no id: just the answers are stored.
 
 use std::hint::select_unpredictable;
-use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicIsize, AtomicUsize};
 
 use super::node::{Id, Key, Quad, Tag};
 use super::plan::{Plan, Question, Step, Topic};
@@ -31,6 +31,8 @@ pub(super) struct Task<'a> {
     pub workers: &'a Workers,
     /// Threads with nothing to do.
     pub idle: AtomicIsize,
+    /// Counts by level, kept only while one thread works alone.
+    pub new_squares: &'a [AtomicUsize],
 }
 
 /// One thread's part in a descent.
@@ -251,6 +253,10 @@ impl<'a> Descent<'a> {
             }
             let (count, [batches, squares]) = (quads.len().min(BATCH), self.session.work);
             self.session.work = [batches + 1, squares + count];
+            let total = self.task.new_squares.get(question.level as usize);
+            if let Some(total) = total.filter(|_| !self.session.is_shared) {
+                total.store(total.load(Relaxed) + count, Relaxed);
+            }
             self.work_out(parts, deeper, question, &quads[..count], &mut answers[..count])?;
             slots
                 .iter()

@@ -1,7 +1,9 @@
 //! Making room in the store by growing it, for as long as the cap allows.
 
+use web_time::Instant;
+
 use super::collect::PINNED;
-use super::store::{Part, Store};
+use super::store::{Part, Session, Stop, Store};
 
 /// The bytes of cap for each entry that may be added in one tick of the collector's clock.
 const CAP_PER_TICK: usize = 2048;
@@ -54,6 +56,20 @@ impl Store {
             _ => wanted.max(self.cap.min(1 << 20) / 64).min(self.unclaimed_bytes() / 2),
         };
         self.grow(part, extra) || (part == Part::Table && self.crowd_table())
+    }
+
+    /// Repeats some work until the store has grown enough for it, or can grow no more.
+    pub fn with_room<T>(
+        &mut self,
+        deadline: Option<Instant>,
+        mut work: impl FnMut(Session) -> Result<T, Stop>,
+    ) -> Option<T> {
+        loop {
+            match work(self.session(deadline)) {
+                Err(Stop::Full(part)) if self.make_room(part) => {}
+                outcome => return outcome.ok(),
+            }
+        }
     }
 
     pub fn grow_to_the_cap(&mut self, part: Part) -> bool {

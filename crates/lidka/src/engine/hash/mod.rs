@@ -4,10 +4,12 @@
 //! 2^k after 2^(k-2) generations depends on nothing outside it, so that is worked out once too.
 
 mod arena;
+mod array;
 mod collect;
 mod convert;
 mod descent;
 mod drift;
+mod flat;
 mod growth;
 mod layers;
 mod measure;
@@ -21,7 +23,7 @@ mod table;
 mod tests;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicIsize;
+use std::sync::atomic::{AtomicIsize, AtomicUsize};
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -30,9 +32,10 @@ use web_time::Instant;
 
 use self::convert::{Export, Import, join};
 use self::descent::{Descent, Task, frames};
+use self::flat::FlatRun;
 use self::layers::{layers_of, pair};
 use self::node::{Id, Quad};
-use self::period::{Search, is_repetitive};
+use self::period::{PeriodSample, is_repetitive};
 use self::plan::{PartialTags, Plan, Question, Step, Topic};
 use self::store::{Part, Session, Stop, Store};
 use self::stride::Stride;
@@ -66,10 +69,13 @@ pub(super) struct HashLife {
     root: Root,
     generation: BigUint,
     stride: Stride,
-    unit_search: Option<Search>,
+    period_sample: Option<PeriodSample>,
+    /// By level, for the stride in progress.
+    new_squares: Box<[AtomicUsize; flat::HIGHEST_LEVEL as usize]>,
+    flat_run: Option<FlatRun>,
     resources: Resources,
     tags: PartialTags,
-    /// These two hold ids, so a collection clears them.
+    /// These two hold ids, as a flat run does, so a collection clears them.
     export: Export,
     populations: FxHashMap<Id, u128>,
     /// When a collection can keep only what is pinned, one thread alone is sure to make progress.
@@ -93,17 +99,18 @@ impl HashLife {
     }
 
     fn collect(&mut self, part: Part) -> Result<(), RunError> {
-        (self.export, self.populations) = Default::default();
+        (self.export, self.populations, self.flat_run) = Default::default();
         self.is_cramped = self.store.collect(&self.root.layers, part)?;
         Ok(())
     }
 
     fn next_step(&mut self, target: &BigUint) -> Result<BigUint, RunError> {
-        if self.unit_search.is_some()
+        if self.period_sample.is_some()
             && self.stride.could_use_unit(&self.generation, target)
-            && let Some((search, bounds)) = self.unit_search.take().zip(self.bounds())
+            && let Some((sample, bounds)) = self.period_sample.take().zip(self.bounds())
         {
-            self.stride.unit = search.unit(&self.kernel, &self.generation, &bounds);
+            let resources = Resources { memory: self.store.cap / 16, ..self.resources.clone() };
+            self.stride.unit = sample.unit((&self.generation, bounds), &self.kernel, resources);
         }
         let step = if self.starts_odd() {
             BigUint::from(1_u8)
@@ -167,6 +174,7 @@ impl HashLife {
                 leaves: &*self.leaves,
                 workers: &workers,
                 idle: AtomicIsize::new(idle),
+                new_squares: &*self.new_squares,
             };
             let helpers = if may_share && !self.is_cramped { workers.count() - 1 } else { 0 };
             match descend(
@@ -225,12 +233,22 @@ impl HashLife {
                 self.generation.clone_from(target);
                 break;
             }
+            if self.step_flat(target, deadline).is_some() {
+                now = Instant::now();
+                if now >= deadline {
+                    break;
+                }
+                continue;
+            }
             let generations = self.next_step(target)?;
             let outcome = self.step(&generations, deadline, may_share);
             let started = std::mem::replace(&mut now, Instant::now());
             self.stride.spend(now - started);
             match outcome {
-                Ok(true) => self.stride.finish(&self.generation - &generations, &generations),
+                Ok(true) => {
+                    self.stride.finish(&self.generation - &generations, &generations);
+                    self.consider_flat_run(&generations);
+                }
                 Ok(false) => {
                     self.stride.pause(&generations);
                     break;
@@ -316,7 +334,9 @@ impl Engine for HashLife {
             root: Root { layers: [Id::EMPTY; 2], level: Quadtree::MIN_LEVEL },
             generation: BigUint::ZERO,
             stride: Stride::default(),
-            unit_search: None,
+            period_sample: None,
+            new_squares: Box::new([const { AtomicUsize::new(0) }; _]),
+            flat_run: None,
             resources: setup.resources.clone(),
             tags: PartialTags::default(),
             export: Export::default(),
@@ -353,9 +373,8 @@ impl Engine for HashLife {
         self.is_layered = kind == EngineKind::Stream;
         self.generation.clone_from(pattern.generation());
         self.stride.restart(pattern, self.leaves.level() + 1);
-        let resources = Resources { memory: self.store.cap / 16, ..self.resources.clone() };
-        self.unit_search =
-            self.stride.is_wide.then(|| Search { pattern: pattern.clone(), resources });
+        (self.period_sample, self.flat_run) = (PeriodSample::of(pattern), None);
+        self.new_squares.iter_mut().for_each(|count| *count.get_mut() = 0);
         Ok(())
     }
 

@@ -28,29 +28,37 @@ pub(super) fn is_repetitive(pattern: &Pattern) -> bool {
     blocks > 1e4 && (pattern.memory() as f64) < 64.0 * blocks
 }
 
-/// A pattern as it was loaded, kept until the run proves long enough to be worth the search.
-pub(super) struct Search {
-    pub pattern: Pattern,
-    pub resources: Resources,
+/// What is kept of a repetitive pattern until the run proves long enough to look for its period.
+pub(super) struct PeriodSample {
+    part: Pattern,
+    bounds: Rect,
 }
 
-impl Search {
+impl PeriodSample {
+    pub fn of(pattern: &Pattern) -> Option<Self> {
+        (!pattern.rule().grid().is_bounded() && is_repetitive(pattern)).then_some(())?;
+        let part = pattern.with_tree(pattern.tree().fullest_part(SAMPLE_LEVEL));
+        Some(Self { part, bounds: pattern.bounds()? })
+    }
+
     /// The shortest stride that fits the pattern, which by `generation` has these bounds.
-    pub fn unit(self, kernel: &Kernel, generation: &BigUint, bounds: &Rect) -> Option<u32> {
-        let (before, age) = (self.pattern.bounds()?, generation - self.pattern.generation());
-        let has_spread =
-            &bounds.width + &bounds.height > before.width + before.height + age / 16_u8;
-        if has_spread || self.pattern.rule().grid().is_bounded() || !is_repetitive(&self.pattern) {
+    pub fn unit(
+        self,
+        (generation, bounds): (&BigUint, Rect),
+        kernel: &Kernel,
+        resources: Resources,
+    ) -> Option<u32> {
+        let allowed = &self.bounds.width + &self.bounds.height;
+        if bounds.width + bounds.height > allowed + (generation - self.part.generation()) / 16_u8 {
             return None;
         }
-        let odd = self.odd_part_of_period(kernel).ok().filter(|&odd| odd > 1)?;
+        let odd = self.odd_part_of_period(kernel, resources).ok().filter(|&odd| odd > 1)?;
         Some(odd << (UNIT_BITS - 1 - odd.ilog2()))
     }
 
-    /// The lag after which the fullest part of the pattern is by far the most like itself, or 1.
-    fn odd_part_of_period(self, kernel: &Kernel) -> Result<u32, RunError> {
-        let sample = self.pattern.tree().fullest_part(SAMPLE_LEVEL);
-        let (pattern, resources) = (&self.pattern.with_tree(sample), self.resources);
+    /// The lag after which the sample is by far the most like itself, or 1.
+    fn odd_part_of_period(&self, kernel: &Kernel, resources: Resources) -> Result<u32, RunError> {
+        let pattern = &self.part;
         let mut engine =
             HashLife::start(&Setup { kind: EngineKind::Hash, pattern, kernel, resources })?;
         let mut differences = Vec::new();

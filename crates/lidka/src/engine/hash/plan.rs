@@ -101,6 +101,12 @@ impl Plan {
         Self { base_level, partial, partial_span }
     }
 
+    /// For questions about full steps alone.
+    pub fn of_full_steps(base_level: u32) -> Self {
+        let partial_span = Span { generations: 0, starts_odd: false };
+        Self { base_level, partial: Vec::new(), partial_span }
+    }
+
     #[inline(always)]
     pub fn tag(&self, Question { level, topic, step }: Question) -> Tag {
         let tag = if step == Step::Full { Tag::FULL_STEP } else { self.partial[level as usize].0 };

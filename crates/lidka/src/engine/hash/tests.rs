@@ -3,12 +3,13 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use super::flat::FlatRun;
 use super::node::Tag;
 use super::store::Answer;
 use super::table::{LARGE_TABLE, Probe, Table, Value};
 use super::*;
-use crate::engine::tests::{advanced, on, soup};
-use crate::reference::Rng;
+use crate::engine::tests::{advanced, glider, on, soup};
+use crate::reference::{self, Rng, RuleKind};
 use crate::{BuiltIn, Options};
 
 const THREADS: usize = 4;
@@ -57,10 +58,7 @@ fn threads_that_race_for_the_same_squares_give_each_one_id() {
 #[test]
 fn running_out_of_ids_long_before_the_cap_still_keeps_recent_answers() {
     let (pattern, target) = (&soup(6, 300, 300), BigUint::from(20_001_u32));
-    let resources = Options { memory: Some(1 << 40), ..Options::default() }.resources().unwrap();
-    let kernel = &Kernel::new(pattern.rule(), resources.cpu);
-    let mut engine =
-        HashLife::start(&Setup { kind: EngineKind::Hash, pattern, kernel, resources }).unwrap();
+    let mut engine = started(pattern, &Options { memory: Some(1 << 40), ..Options::default() });
     (engine.store.branches.most_records, engine.store.leaves.most_records) = (1 << 13, 1 << 13);
     while engine.generation < target {
         engine.run(&target, Instant::now()).unwrap();
@@ -99,12 +97,15 @@ fn a_large_table_tells_apart_keys_that_have_the_same_words() {
     }
 }
 
-fn finished(pattern: &Pattern, generations: u32, threads: usize) -> HashLife {
-    let options = Options { threads: threads.try_into().ok(), ..Options::default() };
+fn started(pattern: &Pattern, options: &Options) -> HashLife {
     let resources = options.resources().unwrap();
     let kernel = &Kernel::new(pattern.rule(), resources.cpu);
+    HashLife::start(&Setup { kind: EngineKind::Hash, pattern, kernel, resources }).unwrap()
+}
+
+fn finished(pattern: &Pattern, generations: u32, threads: usize) -> HashLife {
     let mut engine =
-        HashLife::start(&Setup { kind: EngineKind::Hash, pattern, kernel, resources }).unwrap();
+        started(pattern, &Options { threads: threads.try_into().ok(), ..Options::default() });
     while engine.generation < generations.into() {
         engine.run(&generations.into(), Instant::now() + Duration::from_secs(3600)).unwrap();
     }
@@ -137,4 +138,45 @@ fn sixteen_threads_work_out_about_as_many_squares_as_one() {
     };
     let (one, sixteen) = (squares(1), squares(16));
     assert!(sixteen < 1.2 * one, "{sixteen} against {one}");
+}
+
+#[test]
+fn a_flat_run_agrees_with_tiles_in_every_family_however_often_it_is_paused() {
+    let rng = &mut Rng::with_seed(2);
+    let kinds = RuleKind::TWO_STATE.into_iter().chain(RuleKind::MULTI_STATE);
+    let rules: Vec<_> = kinds.map(|kind| reference::random_rule(rng, kind)).collect();
+    for rule in rules.into_iter().chain(vec![Default::default(); 6]) {
+        let start = soup(rng.u64(..), 20, 20).translated(rng.i64(-300..300), rng.i64(-300..300));
+        let (start, target) = (start.with_rule(rule).unwrap(), BigUint::from(rng.u32(130..200)));
+        let mut engine = started(&start, &Options::default());
+        let level = engine.leaves.level() + rng.u32(..2);
+        engine.flat_run = Some(FlatRun::new(level, target.clone(), usize::MAX));
+        while engine.generation == BigUint::ZERO {
+            engine.step_flat(&target, Instant::now()).unwrap();
+        }
+        while engine.generation < target {
+            engine.run(&target, Instant::now()).unwrap();
+        }
+        let expected = advanced(&start, target, &on(EngineKind::Tiles));
+        assert!(engine.cells() == *expected.tree(), "{}", start.rule());
+    }
+}
+
+#[test]
+fn a_flat_run_skips_whole_periods_as_far_as_its_positions_reach() {
+    let pulsar = BuiltIn::named("pulsar").unwrap().pattern();
+    for (start, laps_log2, shift, skips) in
+        [(&pulsar, 200, 0_u8, true), (&glider(), 40, 3, true), (&glider(), 70, 3, false)]
+    {
+        let laps = BigUint::from(2_u8).pow(laps_log2);
+        let (mut engine, target) = (started(start, &Options::default()), &laps * 12_u8);
+        engine.flat_run = Some(FlatRun::new(5, target.clone(), usize::MAX));
+        let deadline = Instant::now() + Duration::from_secs(3600);
+        engine.step_flat(&target, deadline).unwrap();
+        assert_eq!(&target - &engine.generation < 1000_u32.into(), skips);
+        while engine.generation < target {
+            engine.run(&target, deadline).unwrap();
+        }
+        assert!(engine.cells() == *start.translated(&laps * shift, &laps * shift).tree());
+    }
 }
