@@ -20,6 +20,8 @@ pub(crate) const STRIP: i64 = 64 - 2 * MARGIN;
 pub(crate) const COLUMNS: u64 = (1 << STRIP) - 1;
 /// Strip 0 starts at this column, so that a small object cropped to the origin lies within it.
 const FIRST_COLUMN: i64 = -16;
+/// A pattern that is centred on this column has the most room within one strip.
+pub(crate) const MIDDLE_COLUMN: i64 = FIRST_COLUMN + STRIP / 2;
 /// Within 2^40 of the origin, positions are exact as floating-point numbers with room for fractions.
 const DEEPEST_TREE: u32 = 41;
 
@@ -36,7 +38,7 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    fn key(&self) -> (i64, i64, u8) {
+    pub fn key(&self) -> (i64, i64, u8) {
         (self.strip, self.y, self.plane)
     }
 
@@ -45,7 +47,7 @@ impl Row {
     }
 
     /// The position of the lowest bit.
-    fn start(&self) -> Point {
+    pub fn start(&self) -> Point {
         [self.strip * STRIP + FIRST_COLUMN, self.y]
     }
 }

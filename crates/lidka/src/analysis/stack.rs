@@ -21,6 +21,7 @@ pub(super) struct Stack {
 
 impl Stack {
     /// Makes `next` the generation after `cells`, in a rule whose reach is at most [`MARGIN`].
+    /// Says whether `probe`, another two-state rule, would leave any cell alive.
     pub fn step(
         &mut self,
         kernel: &Kernel,
@@ -28,7 +29,8 @@ impl Stack {
         cells: &Cells,
         is_odd: bool,
         next: &mut Cells,
-    ) {
+        probe: Option<&Kernel>,
+    ) -> bool {
         let Self { places, lines, block, neighbours, rows } = self;
         let rows = &with_neighbours(cells, reach, neighbours, rows).0;
         // The lines within reach of a block's top or bottom come out wrong, so blocks overlap.
@@ -44,6 +46,7 @@ impl Stack {
         }
 
         next.0.clear();
+        let mut probed = 0;
         block.resize(kernel.planes(), Block::BLANK);
         for (top, places) in (0..).step_by(good).zip(places[rim..].chunks(good)) {
             block.fill(Block::BLANK);
@@ -52,7 +55,24 @@ impl Stack {
             for (row, line) in rows[first..end].iter().zip(&lines[first..end]) {
                 block[usize::from(row.plane)][line - top] = row.bits.rotate_left(MARGIN as u32);
             }
+            if let Some(probe) = probe {
+                let mut copy = [block[0]];
+                probe.advance_block(&mut copy, 1, is_odd);
+                probed = copy[0][rim..][..places.len()].iter().fold(probed, |all, row| all | row);
+            }
             kernel.advance_block(block, 1, is_odd);
+            if let [words] = &block[..] {
+                // Blank rows come at random, so each is written and then written over.
+                let mut end = next.0.len();
+                next.0.resize(end + places.len(), Row { strip: 0, y: 0, plane: 0, bits: 0 });
+                for (&(strip, y), word) in places.iter().zip(&words[rim..]) {
+                    let bits = word >> MARGIN & COLUMNS;
+                    next.0[end] = Row { strip, y, plane: 0, bits };
+                    end += usize::from(bits != 0);
+                }
+                next.0.truncate(end);
+                continue;
+            }
             for (line, &(strip, y)) in (rim..).zip(places) {
                 for (plane, words) in (0..).zip(&*block) {
                     if let bits @ 1.. = words[line] >> MARGIN & COLUMNS {
@@ -61,6 +81,7 @@ impl Stack {
                 }
             }
         }
+        probed >> MARGIN & COLUMNS != 0
     }
 }
 

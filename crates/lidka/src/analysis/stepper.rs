@@ -160,6 +160,12 @@ impl Evolution<'_> {
     }
 
     pub fn step(&mut self) -> Result<()> {
+        self.step_with_probe(None).map(drop)
+    }
+
+    /// Steps, and says whether `probe`, another two-state rule, might have left any cell alive.
+    pub fn step_with_probe(&mut self, probe: Option<&Kernel>) -> Result<bool> {
+        let mut is_hit = true;
         let Self { stepper, cells, previous: next, time, stack, universe } = self;
         let (budget, is_odd) = (&stepper.budget, *time & 1 == 1);
         if universe.is_none() && !(stepper.has_objects && stepper.reach <= MARGIN) {
@@ -173,10 +179,10 @@ impl Evolution<'_> {
             if (*time as usize).is_multiple_of(STEPS_PER_CHECK) || cells.0.len() > STEPS_PER_CHECK {
                 budget.check_time().and(budget.check_room(cells.0.len()))?;
             }
-            stack.step(&stepper.kernel, stepper.reach, cells, is_odd, next);
+            is_hit = stack.step(&stepper.kernel, stepper.reach, cells, is_odd, next, probe);
         }
         std::mem::swap(cells, next);
         *time += 1;
-        Ok(())
+        Ok(is_hit)
     }
 }

@@ -1,7 +1,7 @@
 //! The isotropic rules that agree with a rule wherever a pattern has put it to use.
 
 use super::hensel::Arrangements;
-use super::{Family, Rule, TruthTable, notation};
+use super::{Automaton, Family, Grid, Rule, TruthTable, notation};
 
 /// For each index of a [`TruthTable`], in even and in odd generations, whether it was used.
 /// Any turn or mirror of an index serves as well.
@@ -15,8 +15,19 @@ impl Rule {
         }
         let table = notation::written_table(&self.automaton.name)?;
         let halves = halves(|index| table.get(index));
-        let holds = |index: usize| halves[usize::from(index & TruthTable::CENTRE != 0)].hold(index);
-        (0..TruthTable::SIZE).all(|index| holds(index) == table.get(index)).then_some(table)
+        (0..TruthTable::SIZE)
+            .all(|index| holds(&halves, index) == table.get(index))
+            .then_some(table)
+    }
+
+    /// The two-state rule in which a cell lives just where it meets a transition that has not been `used`.
+    pub(crate) fn of_unused(used: &Used) -> Self {
+        let tables = used.each_ref().map(|used| {
+            let known = halves(|index| index == 0 || used[index]);
+            TruthTable::from_fn(|index| !holds(&known, index))
+        });
+        let automaton = Automaton::new(String::new(), Family::TwoState(tables), false);
+        Self { automaton: automaton.into(), grid: Grid::default() }
     }
 
     /// The rules with the fewest and with the most transitions that do as this one does on the
@@ -48,4 +59,8 @@ fn halves(chosen: impl Fn(usize) -> bool) -> [Arrangements; 2] {
         let indices = (0..TruthTable::SIZE).filter(|index| index & TruthTable::CENTRE == centre);
         Arrangements::of(indices.filter(|&index| chosen(index)))
     })
+}
+
+fn holds(halves: &[Arrangements; 2], index: usize) -> bool {
+    halves[usize::from(index & TruthTable::CENTRE != 0)].hold(index)
 }

@@ -16,7 +16,7 @@ use num_traits::ToPrimitive;
 use super::recurrence::recurrence;
 use super::trend::Trend;
 use crate::analysis::budget::{GaveUp, Limit, Result};
-use crate::analysis::cells::Cells;
+use crate::analysis::cells::{Cells, MIDDLE_COLUMN, STRIP};
 use crate::analysis::objects::ash::Ash;
 use crate::analysis::stepper::{Cycle, Stepper};
 use crate::pattern::{Pattern, Rect};
@@ -80,6 +80,20 @@ impl<'a> Classifier<'a> {
             start = start.translated(-&offset[0], -&offset[1]);
         }
         Self { start, offset, stepper, limit_met: Cell::default() }
+    }
+
+    /// Moves a small pattern on the open plane to where [`Cells`] hold it in the fewest rows.
+    pub fn centred(mut self) -> Self {
+        if let Some(bounds) =
+            self.start.bounds().filter(|bounds| bounds.width <= STRIP.unsigned_abs().into())
+            && !self.start.rule().grid().is_bounded()
+        {
+            let past_middle: BigInt = (&bounds.x + bounds.right()) / 2 - MIDDLE_COLUMN;
+            let dx: BigInt = past_middle / 2 * 2;
+            self.start = self.start.translated(-&dx, 0);
+            self.offset[0] += dx;
+        }
+        self
     }
 
     /// The first generation in which the background is dead, counted from the start, and the pattern then.

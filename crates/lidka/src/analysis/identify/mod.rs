@@ -10,10 +10,12 @@ mod batch;
 mod changes;
 mod claim;
 pub(super) mod classifier;
+mod difference;
 mod drawing;
 mod factors;
 mod growth;
 mod identity;
+mod isometry;
 mod naming;
 mod neighbourhoods;
 mod periodic;
@@ -145,7 +147,7 @@ impl Identifier {
         let identity = without_history(pattern.clone().checked()?, &budget).and_then(|pattern| {
             let stepper = Stepper::new(pattern.rule(), budget);
             let last = self.limits.generations.min(i64::MAX as u64 / 4);
-            Classifier::new(&pattern, &stepper).identify(last, self.period, &examined)
+            Classifier::new(&pattern, &stepper).centred().identify(last, self.period, &examined)
         });
         identity.or_else(|cause| match cause {
             GaveUp::At(limit) => {

@@ -1,9 +1,15 @@
 //! One pass through the generations of a pattern, for its period and all that depends on every phase.
+//!
+//! The pass ends as soon as the first phase is back in any orientation that the rule allows. The rest
+//! of the period is then one or three turned copies of what has been seen.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 use std::ops::RangeInclusive;
 
 use super::changes::Changes;
+use super::difference::{Comparison, Difference};
+use super::isometry::{Isometry, around};
 use super::neighbourhoods::Neighbourhoods;
 use super::periodic::Samples;
 use super::settled::check_size;
@@ -47,6 +53,11 @@ pub(super) struct Measures {
 /// A pattern on its way from an even generation, and the measures of the phases behind it.
 pub(super) struct Phases<'a> {
     first: Cells,
+    first_population: u64,
+    first_corners: [Point; 2],
+    /// What takes the first phase to the present one, once something does.
+    lap: Option<Isometry>,
+    is_on_open_plane: bool,
     evolution: Evolution<'a>,
     /// The phases at multiples of [`COPY_INTERVAL`], for as long as the pattern has been small.
     copies: Vec<Cells>,
@@ -57,11 +68,12 @@ pub(super) struct Phases<'a> {
     /// An error once they no longer fit, and `None` if they are not wanted.
     changes: Option<Result<Changes, Limit>>,
     population: u64,
-    changed: Cells,
+    /// The least and the greatest `[x, y]` of the present phase.
+    phase_corners: [Point; 2],
     least: u64,
     most: u64,
     total_heat: u64,
-    /// The least and the greatest `[x, y]` so far.
+    /// The least and the greatest `[x, y]` of those behind it.
     corners: [Point; 2],
     work: u64,
     stepper: &'a Stepper<'a>,
@@ -70,18 +82,22 @@ pub(super) struct Phases<'a> {
 impl<'a> Phases<'a> {
     fn new(pattern: &Pattern, stepper: &'a Stepper) -> Result<Self> {
         let evolution = stepper.start_on_grid(pattern)?;
-        let population = evolution.cells.population();
+        let (population, corners) = (evolution.cells.population(), evolution.cells.bounds());
         Ok(Self {
             first: evolution.cells.clone(),
-            corners: evolution.cells.bounds(),
+            first_population: population,
+            first_corners: corners,
+            lap: None,
+            is_on_open_plane: stepper.is_on_open_plane(pattern),
+            corners,
+            phase_corners: corners,
             evolution,
             copies: Vec::new(),
             is_lost: false,
             code: stepper.has_apgcodes().then(ShortestCode::default),
-            neighbourhoods: (stepper.reach == 1).then(Neighbourhoods::new),
+            neighbourhoods: pattern.rule().isotropic_table().map(|_| Neighbourhoods::new()),
             changes: Some(Ok(Changes::default())),
             population,
-            changed: Cells::default(),
             least: population,
             most: population,
             total_heat: 0,
@@ -100,20 +116,26 @@ impl<'a> Phases<'a> {
     /// Looks for the first phase again by generation `last`, with the work that is due once the
     /// classifier has reached `time`.
     pub fn find_cycle(&mut self, time: u64, last: u64) -> Result<Option<Cycle>> {
-        let first_population = self.first.population();
         while self.work < time.saturating_mul(WORK_PER_GENERATION)
             && self.time() < last.min(LONGEST_PERIOD)
             && !self.is_lost
-            && is_small(&self.evolution.cells)
+            && self.is_small()
         {
             self.step()?;
-            if self.population == first_population
-                && let cycle @ Some(_) = self.evolution.cycle_from(&self.first)
-            {
-                return Ok(cycle);
+            if let Some(lap) = self.lap {
+                return Ok(self.cycle(lap));
             }
         }
         Ok(None)
+    }
+
+    /// The laps after which the first phase has only moved.
+    fn cycle(&self, lap: Isometry) -> Option<Cycle> {
+        let images =
+            successors(Some(self.evolution.cells.clone()), |image| Some(lap.of_cells(image)));
+        (1..=4).zip(images).find_map(|(laps, image)| {
+            Some(Cycle { period: laps * self.time(), shift: self.first.shift_to(&image)? })
+        })
     }
 
     /// Goes through the phases of a periodic pattern that `begun` has not. Those that decide its
@@ -125,17 +147,23 @@ impl<'a> Phases<'a> {
         stepper: &'a Stepper,
         samples: &mut Samples,
     ) -> Result<Measures> {
-        if begun.as_ref().is_none_or(|phases| phases.time() < cycle.period) {
+        if begun.as_ref().is_none_or(|phases| phases.lap.is_none()) {
             check_size(pattern, cycle.period)?;
         }
         let mut phases = begun.map_or_else(|| Self::new(pattern, stepper), Ok)?;
         phases.changes.take_if(|_| cycle.is_moving());
-        while phases.time() < cycle.period {
+        while phases.time() < cycle.period && phases.lap.is_none() {
             phases.step()?;
         }
-        if stepper.is_on_open_plane(pattern) {
+        let (lap, lap_time) = (phases.lap.filter(|lap| !lap.is_move()), phases.time());
+        if phases.is_on_open_plane {
+            if lap.is_some() {
+                samples.insert(lap_time, Some(phases.evolution.cells.to_pattern(pattern.rule())));
+            }
             for time in possible_mods(cycle, stepper.period_unit) {
-                if let Some(copy) = phases.copies.get((time / COPY_INTERVAL) as usize) {
+                if let Some(copy) = phases.copies.get((time / COPY_INTERVAL) as usize)
+                    && time < lap_time
+                {
                     let phase = stepper.advance(copy.clone(), time % COPY_INTERVAL)?;
                     samples.insert(time, Some(phase.to_pattern(pattern.rule())));
                 }
@@ -145,12 +173,15 @@ impl<'a> Phases<'a> {
             let free = stepper.advance(phases.first.clone(), cycle.period)?;
             phases.code.take_if(|_| free != phases.first.moved(cycle.shift));
         }
-        let [[left, top], [right, bottom]] = phases.corners;
+        let boxes = successors(Some(phases.corners), |&corners| Some(lap?.of_box(corners)));
+        let [[left, top], [right, bottom]] =
+            boxes.take((cycle.period / lap_time) as usize).fold(phases.corners, around);
         let by_period = |changes: Result<Changes, Limit>| {
-            changes?.cells_by_period(&phases.first, cycle.period, &stepper.budget)
+            let lap = lap.map(|isometry| (isometry, lap_time));
+            changes?.cells_by_period(&phases.first, cycle.period, lap, &stepper.budget)
         };
         Ok(Measures {
-            heat: Some(phases.total_heat as f64 / cycle.period as f64),
+            heat: Some(phases.total_heat as f64 / lap_time as f64),
             population: Some(phases.least..=phases.most),
             bounds: Some(Rect::new(left, top, right.abs_diff(left) + 1, bottom.abs_diff(top) + 1)),
             used: phases.neighbourhoods.as_ref().map(Neighbourhoods::used),
@@ -170,44 +201,54 @@ impl<'a> Phases<'a> {
         if let Some(code) = self.code.as_mut().filter(|_| is_coded) {
             work += code.consider(cells, self.population, self.stepper);
         }
-        if let Some(neighbourhoods) = &mut self.neighbourhoods {
-            neighbourhoods.add(cells, !is_coded);
-        }
-        if time == self.copies.len() as u64 * COPY_INTERVAL && is_small(cells) {
+        if time == self.copies.len() as u64 * COPY_INTERVAL && self.is_small() {
             // As in Brent's method, a copy from twice as far back each time shows a longer cycle.
             let earlier =
                 self.copies.len().checked_ilog2().map(|log2| &self.copies[(1 << log2) - 1]);
             self.is_lost |= earlier.is_some_and(|earlier| earlier.shift_to(cells).is_some());
             self.copies.push(cells.clone());
         }
-        let [low, high] = cells.bounds();
-        let [least, greatest] = &mut self.corners;
-        for axis in 0..2 {
-            least[axis] = least[axis].min(low[axis]);
-            greatest[axis] = greatest[axis].max(high[axis]);
-        }
-        let side = (high[0] - low[0]).max(high[1] - low[1]);
+        self.corners = around(self.corners, self.phase_corners);
+        let side = self.longer_side();
         self.work += if side > CONFINED_SIDE + time as i64 / SLOWEST_ESCAPE { work } else { 0 };
 
-        self.evolution.step()?;
-        let Evolution { cells, previous, .. } = &self.evolution;
-        self.population = cells.population();
-        (self.least, self.most) = (self.least.min(self.population), self.most.max(self.population));
-        self.changed.set_to_xor(previous, cells);
-        self.total_heat += self.changed.population();
-        if let Some(Ok(changes)) = &mut self.changes
-            && let Err(limit) = changes.add(&self.changed, time as u32, &self.stepper.budget)
+        match &mut self.neighbourhoods {
+            Some(neighbourhoods) => neighbourhoods.step(&mut self.evolution, self.stepper)?,
+            None => self.evolution.step()?,
+        }
+        let Evolution { cells: after, previous: before, .. } = &self.evolution;
+        let log = self.changes.iter_mut().flatten().next().map(|changes| (changes, time as u32));
+        let Difference { heat, population, corners } =
+            self.stepper.budget.cpu.run(Comparison { before, after, log });
+        (self.population, self.phase_corners) = (population, corners);
+        (self.least, self.most) = (self.least.min(population), self.most.max(population));
+        self.total_heat += heat;
+        if let Some(Ok(changes)) = &self.changes
+            && let Err(limit) = changes.check_room(&self.stepper.budget)
         {
             self.changes = Some(Err(limit));
         }
+        if population == self.first_population
+            && self.is_on_open_plane
+            && (time + 1).is_multiple_of(self.stepper.period_unit)
+        {
+            let fitting = |&transform| Isometry::between(transform, self.first_corners, corners);
+            let mut isometries = self.stepper.symmetries.iter().filter_map(fitting);
+            self.lap = isometries.find(|isometry| isometry.takes(&self.first, after));
+        }
         Ok(())
     }
-}
 
-fn is_small(cells: &Cells) -> bool {
-    match cells.0.len() {
-        0 => false,
-        1..=FEW_ROWS => true,
-        rows => rows <= MOST_ROWS && cells.size().iter().all(|&side| side <= COMPACT_SIDE),
+    fn longer_side(&self) -> i64 {
+        let [low, high] = self.phase_corners;
+        (high[0] - low[0]).max(high[1] - low[1]) + 1
+    }
+
+    fn is_small(&self) -> bool {
+        match self.evolution.cells.0.len() {
+            0 => false,
+            1..=FEW_ROWS => true,
+            rows => rows <= MOST_ROWS && self.longer_side() <= COMPACT_SIDE,
+        }
     }
 }

@@ -68,6 +68,9 @@ fn specimens() -> Vec<(Pattern, Periodic)> {
             Pattern::random(6, 6, 0.5, rng.u64(..)).unwrap().with_rule(rule.parse().unwrap());
         patterns.push(soup.unwrap().advance(100_u8).unwrap().with_generation(0_u8));
     }
+    // A pattern that is wider than a strip is not moved to the middle of one.
+    let pairs = patterns.iter().step_by(3).map(|one| one.union(&one.translated(60, 0)));
+    patterns.extend(Vec::from_iter(pairs));
     patterns.retain(|pattern| pattern.population() < 100_u8.into());
     let identified = |pattern: Pattern| {
         let pattern = pattern.translated(rng.i64(-60..60), rng.i64(-9..9));
@@ -171,6 +174,25 @@ fn one_transition_past_either_end_of_the_rule_range_changes_the_evolution() {
                 let past = toggled(&end, transition).unwrap();
                 assert!(!is_the_same(&past), "{pattern:?} in {end} with {transition:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_long_period_has_every_transition_in_its_rule_range() {
+    for line in [
+        "31, B1e2cn3ajr4-cntwy5einr6-ae7c8/S1c2-c3-aik4-ejkty5cikqr6ck7e, 0, 0, 12328, 7o$o6bo$o3bo2bo$o6bo$o2b3obo$o5b2o$o6bo$7o!",
+        "3, B013y4ajkqtwz5ajn6en/S12ik3ay4e5c, 127, 127, 6136, 3bo$4o$b2o!",
+        "3, B2-a3aeiq4einr5cjnq6ci8/S02cin3aekr4aceijk5ceijk6en8, 0, 0, 12048, obobo!",
+    ] {
+        let pattern = open(line);
+        let Identity::Periodic(found) = ask(&pattern, 20_000, 0) else { panic!() };
+        // The ends differ on every transition that was not seen, so a missed one parts them.
+        let [mut least, mut most] = [found.min_rule, found.max_rule]
+            .map(|rule| crate::Universe::new(&pattern.with_rule(rule.unwrap()).unwrap()).unwrap());
+        for _ in 0..found.period {
+            least.advance(1_u8).and(most.advance(1_u8)).unwrap();
+            assert_eq!(least.population(), most.population(), "{line}");
         }
     }
 }
