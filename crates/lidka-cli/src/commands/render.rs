@@ -158,7 +158,8 @@ impl Render {
         let mut report = format!("{file}: {width}x{height} pixels at {}", viewport.scale);
         if let Some(motion) = film.follow.filter(|_| kind == Kind::Gif) {
             let [frames, period] = [film.frames.into(), motion.period.get()].map(with_commas);
-            report += &format!(", {frames} frames, period {period}");
+            let plural = if film.frames == 1 { "" } else { "s" };
+            report += &format!(", {frames} frame{plural}, period {period}");
         }
         report.extend(film.periods.map(|map| format!("\n\n{}", legend(&map, self.theme))));
         console::print(report)

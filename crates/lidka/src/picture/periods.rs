@@ -58,7 +58,12 @@ impl PeriodMap {
     /// The cells that are alive in one phase, to be drawn and then [recoloured](Self::recoloured).
     #[cfg(feature = "pictures")]
     pub(super) fn cells_of(&self, phase: &Pattern) -> Pattern {
-        within(&self.cells, phase)
+        // A History rule's trail is no part of the oscillator.
+        let Some(cells) = phase.rule().without_history().and(phase.cells()) else {
+            return within(&self.cells, phase);
+        };
+        let live = cells.filter(|&(.., state)| phase.rule().counts_as_alive(state));
+        within(&self.cells, &Pattern::from_cells(live.map(|(x, y, _)| (x, y))))
     }
 
     pub(super) fn recoloured(&self, picture: Picture, theme: Theme) -> Picture {

@@ -154,7 +154,11 @@ impl<'a> Classifier<'a> {
             let end = time + length;
             let latest = populations.pop().unwrap_or(0);
             rates.push((latest as f64 - first_population) / end as f64);
-            if looks_steady(&rates) && end <= last && end / 2 <= LONGEST_WATCH {
+            if looks_steady(&rates)
+                && !populations.is_empty()
+                && end <= last
+                && end / 2 <= LONGEST_WATCH
+            {
                 // A long period shows only in a long stretch, so the watches now run into each other.
                 (time, length) = (end, (end / 2).next_multiple_of(self.stepper.period_unit));
             } else {
@@ -240,6 +244,8 @@ impl<'a> Classifier<'a> {
                 }
             } else if period == length && !trend.is_level() {
                 drop(universe);
+                // If this growth is to end, a longer stretch would only show the same again.
+                populations.drain(..populations.len() - 1);
                 return Ok(trend
                     .lasts_for_ever(pattern, budget)?
                     .then_some(Behaviour::Growth(trend)));

@@ -54,22 +54,43 @@ impl Classifier<'_> {
         Ok(None)
     }
 
-    /// The least time after which every cell is in its place again, twice over, if that comes
-    /// within two periods of the trend.
+    /// The least time after which every cell is in its place again, but for oscillators that stand
+    /// apart. `None` unless they all are, twice over, within two periods of the trend.
     fn gun_period(&self, pattern: &Pattern, trend: &Trend) -> Result<Option<u64>> {
         let (budget, longest) = (&self.stepper.budget, 2 * trend.period);
-        let mut universe = budget.universe(pattern)?;
+        let (mut universe, mut missing) = (budget.universe(pattern)?, Vec::new());
         let periods = (0..=longest).step_by(self.stepper.period_unit as usize).skip(1);
         for period in periods.filter(|&period| longest.is_multiple_of(period)) {
             budget.run_to(&mut universe, &(pattern.generation() + period))?;
             let later = universe.pattern();
-            if pattern.difference(&later).is_empty()
-                && later.difference(&budget.advance(&later, period)?).is_empty()
-            {
-                return Ok(Some(period));
+            let cells = pattern.difference(&later);
+            if cells.is_empty() && later.difference(&budget.advance(&later, period)?).is_empty() {
+                missing.retain(|&(shorter, _)| period.is_multiple_of(shorter));
+                return Ok(self.only_oscillators_missing(pattern, missing)?.or(Some(period)));
             }
+            missing.push((period, cells));
         }
         Ok(None)
+    }
+
+    /// The first of some times at which the cells that are out of place all belong to oscillators.
+    fn only_oscillators_missing(
+        &self,
+        pattern: &Pattern,
+        mut missing: Vec<(u64, Pattern)>,
+    ) -> Result<Option<u64>> {
+        // At a time that is no period of the gun, about as many are missing as at any other.
+        let most = missing.iter().map(|(_, cells)| cells.population()).max().unwrap_or_default();
+        missing.retain(|(_, cells)| !cells.is_empty() && cells.population() * 2_u8 < most);
+        if missing.is_empty() {
+            return Ok(None);
+        }
+        let cells = Cells::of(pattern, &self.stepper.budget)?;
+        let mut ash = Ash::survey(&cells, SHORTEST_SURVEY, self.stepper)?;
+        ash.groups.retain(|group| !group.orbit.cycle.is_moving());
+        let oscillators = ash.cells_at(0).to_pattern(pattern.rule());
+        let is_theirs = |(_, cells): &&(u64, Pattern)| cells.difference(&oscillators).is_empty();
+        Ok(missing.iter().find(is_theirs).map(|&(period, _)| period))
     }
 
     /// The parts of the source, largest first, and all the cells but those of groups far from it.

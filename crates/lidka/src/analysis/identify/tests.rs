@@ -269,6 +269,12 @@ fn guns_puffers_and_large_spaceships_are_named_in_any_generation_and_orientation
 }
 
 #[test]
+fn an_oscillator_beside_a_gun_is_no_part_of_its_period() {
+    let both = open("Gosper glider gun").union(&open("figure eight").translated(0, -30));
+    assert_eq!(ask(&both, 10_000, 0).headline(), "gun of period 30, gaining 5 cells a period");
+}
+
+#[test]
 fn growth_of_a_long_period_is_found_within_a_few_periods() {
     let puffer = ask(&open("switch-engine"), 3000, 0);
     assert_eq!((puffer.kind(), puffer.period()), ("puffer", Some(288)));
