@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import pickle
 
 import pytest
@@ -40,7 +41,11 @@ def test_a_pickle_keeps_everything(stored, protocol):
 
 def test_a_pickle_of_version_1_opens_whole(stored):
     restored = pickle.loads((stored / "version-1.pickle").read_bytes())
-    assert list(map(contents, restored)) == list(map(contents, examples(stored)))
+    *expected, glider = examples(stored)
+    # Figures that came later are None in a stored identity.
+    later = ["mod", "symmetry", "bounds", "min_rule", "max_rule"]
+    expected.append(dataclasses.replace(glider, **dict.fromkeys(later)))
+    assert list(map(contents, restored)) == list(map(contents, expected))
     assert restored[0].advance(1).population == 5
 
 

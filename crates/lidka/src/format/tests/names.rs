@@ -21,7 +21,7 @@ fn a_name_is_found_however_it_is_capitalised_or_spaced() {
 #[test]
 fn a_near_miss_gets_a_suggestion_and_a_far_one_does_not() {
     for (typed, meant) in
-        [("glidr", "glider"), ("gosper-gnu", "Gosper gun"), ("acorn.rle", "acorn")]
+        [("glidr", "glider"), ("pentadecathalon", "pentadecathlon"), ("acorn.rle", "acorn")]
     {
         assert!(refusal(typed).ends_with(&format!("did you mean {meant}?")), "{}", refusal(typed));
     }
