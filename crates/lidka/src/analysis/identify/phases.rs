@@ -32,7 +32,7 @@ const LONGEST_PERIOD: u64 = 1 << 18;
 const WORK_PER_GENERATION: u64 = 64;
 /// The work of a step, beside that on its rows.
 const WORK_PER_STEP: u64 = 16;
-/// No work is counted while no side is longer than `CONFINED_SIDE + time / SLOWEST_ESCAPE`. Such a
+/// Steps are not counted while no side is longer than `CONFINED_SIDE + time / SLOWEST_ESCAPE`. Such a
 /// pattern has let no spaceship go, and so is likely to come back.
 const CONFINED_SIDE: i64 = 64;
 const SLOWEST_ESCAPE: i64 = 16;
@@ -196,10 +196,10 @@ impl<'a> Phases<'a> {
 
     fn step(&mut self) -> Result<()> {
         let (time, cells) = (self.time(), &self.evolution.cells);
-        let mut work = cells.0.len() as u64 + WORK_PER_STEP;
+        let work = cells.0.len() as u64 + WORK_PER_STEP;
         let is_coded = time.is_multiple_of(self.stepper.period_unit);
         if let Some(code) = self.code.as_mut().filter(|_| is_coded) {
-            work += code.consider(cells, self.population, self.stepper);
+            self.work += code.consider(cells, self.population, self.stepper);
         }
         if time == self.copies.len() as u64 * COPY_INTERVAL && self.is_small() {
             // As in Brent's method, a copy from twice as far back each time shows a longer cycle.
