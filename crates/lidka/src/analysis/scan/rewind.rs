@@ -56,7 +56,7 @@ impl Pattern {
         let work = Work::new(scan, self)?;
         let objects = Objects::new(self, &work, None)?;
         work.with_stepper(objects.pattern.rule(), |stepper| {
-            let rewind = Rewind { pattern: self, objects: &objects, stepper, scan };
+            let rewind = Rewind { pattern: self, objects: &objects, stepper, work: &work };
             if objects.other_cells().is_zero()
                 && let Some(earlier) = rewind.by_objects(&generations)?
             {
@@ -75,7 +75,7 @@ struct Rewind<'a> {
     pattern: &'a Pattern,
     objects: &'a Objects,
     stepper: &'a Stepper<'a>,
-    scan: &'a Scan<'a>,
+    work: &'a Work<'a>,
 }
 
 /// What becomes of one form of object.
@@ -107,8 +107,9 @@ impl Rewind<'_> {
     fn whole_cycle(&self) -> Result<Option<(u64, (BigInt, BigInt))>> {
         let (live, Stepper { budget, period_unit, .. }) = (&self.objects.pattern, self.stepper);
         let (population, mut universe) = (live.population(), budget.universe(live)?);
-        let longest = self.scan.longest_period.min(Scan::MAX_PERIOD);
+        let longest = self.work.longest_period();
         for period in (1..=longest / period_unit).map(|count| count * period_unit) {
+            self.work.set_progress(period as usize, longest as usize);
             budget.run_to(&mut universe, &(live.generation() + period))?;
             if universe.population() == population
                 && let Some(shift) = live.shift_to(&universe.pattern())
@@ -155,7 +156,7 @@ impl Rewind<'_> {
     /// The live cells if each object is taken back alone.
     fn live_cells(&self, generations: &BigUint) -> Result<Quadtree> {
         let (Objects { pattern, marks, .. }, rule) = (self.objects, self.pattern.rule());
-        let (work, pasts) = (Work::new(self.scan, pattern)?, self.pasts(generations)?);
+        let (work, pasts) = (Work::new(self.work.scan, pattern)?, self.pasts(generations)?);
         let past = |form: &Arc<Form>| &pasts[&address(form)];
         let gone = marks.draw(|form| Some(&past(form).now), &work)?;
         let mut cells = vec![pattern.tree().outside(&on_grid(gone, rule))];
@@ -189,7 +190,7 @@ impl Rewind<'_> {
     }
 
     fn other_cells(&self) -> Result<ScanError> {
-        let [x, y] = first_cell(self.objects.other(self.scan)?.tree()).unwrap_or_default();
+        let [x, y] = first_cell(self.objects.other(self.work.scan)?.tree()).unwrap_or_default();
         Ok(ScanError::OtherCells { cells: self.objects.other_cells().clone(), x, y })
     }
 

@@ -52,6 +52,11 @@ impl<'a> Work<'a> {
         self.scan.longest_period.min(Scan::MAX_PERIOD)
     }
 
+    pub fn set_progress(&self, started: usize, tasks: usize) {
+        self.started.store(started, Relaxed);
+        self.tasks.store(tasks, Relaxed);
+    }
+
     pub fn check_time(&self) -> std::result::Result<(), Limit> {
         let share = self.started.load(Relaxed) as f64 / self.tasks.load(Relaxed).max(1) as f64;
         (self.scan.keep_going)(share.min(1.0)).then_some(()).ok_or(Limit::Cancelled)
@@ -117,8 +122,7 @@ impl<'a> Work<'a> {
         new_state: impl Fn() -> State + Sync,
         task: impl Fn(&mut State, usize) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        self.started.store(0, Relaxed);
-        self.tasks.store(tasks, Relaxed);
+        self.set_progress(0, tasks);
         let threads = self.threads.load(Relaxed).min(tasks / worth_sharing).max(1);
         let mut shares = Vec::from_iter((0..threads).map(|_| Ok(Vec::new())));
         self.workers.each(&mut shares, |_, share| {

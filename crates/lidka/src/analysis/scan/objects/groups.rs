@@ -8,6 +8,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::shapes::{Found, Piece, Shapes, moved};
@@ -25,20 +26,25 @@ const STRIDE: usize = 8;
 pub(super) type Placed = Mark<Rc<Piece>>;
 
 /// How long a group is followed. Nearly all of the time goes on groups that fail.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Effort {
-    /// A group gives way to any larger seed that it meets. This finds the common shuttles.
-    Quick,
-    /// This finds 99% of LifeWiki's oscillators, and takes chaos tens of times as long.
-    Thorough,
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// The most times that a group is run, with more pieces each time.
+    rounds: usize,
+    /// Whether a group ends on meeting a larger seed, whose own group is likely to be the same.
+    gives_way: bool,
 }
 
 impl Effort {
-    /// The most times that a group is run, with more pieces each time.
-    fn rounds(self) -> usize {
-        match self {
-            Self::Quick => 7,
-            Self::Thorough => 40,
+    /// For a first look, which finds the common shuttles.
+    pub const QUICK: Self = Self { rounds: 7, gives_way: true };
+
+    /// For a second look, if the first left few enough cells over. Either takes a second or so if
+    /// they are all chaos.
+    pub fn for_other_cells(count: &BigUint) -> Option<Self> {
+        match u32::try_from(count) {
+            Ok(..=2_000) => Some(Self { rounds: 40, gives_way: false }),
+            Ok(..=50_000) => Some(Self { rounds: 24, gives_way: true }),
+            _ => None,
         }
     }
 }
@@ -111,7 +117,7 @@ impl Groups {
             (piece.is_seed(), piece.population, Reverse(index))
         };
         let seed = members[0];
-        for _ in 0..self.effort.rounds() {
+        for _ in 0..self.effort.rounds {
             let joining = match self.run(members, &others, pieces, shapes)? {
                 Outcome::Repeats(cycle) => {
                     let objects = self.objects(members, cycle, pieces, shapes)?;
@@ -120,7 +126,7 @@ impl Groups {
                 Outcome::Needs(joining) => joining,
             };
             let meets_larger = joining.iter().any(|&index| rank(index) > rank(seed));
-            if joining.is_empty() || (meets_larger && self.effort == Effort::Quick) {
+            if joining.is_empty() || (meets_larger && self.effort.gives_way) {
                 break;
             }
             others.retain(|index| !joining.contains(index));

@@ -31,10 +31,6 @@ use crate::count::with_commas;
 use crate::pattern::windows::Windows;
 use crate::pattern::{Pattern, Rect};
 
-/// If a quick search leaves more cells over than this, they are taken for chaos, and a thorough one
-/// is not made.
-const MOST_CELLS_LOOKED_INTO: u32 = 40_000;
-
 /// All the objects with one apgcode.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -131,12 +127,12 @@ impl Objects {
                     separator.contents(&windows.get(chosen[index]))
                 })
             };
-            let mut contents = separate(&Vec::from_iter(0..windows.count()), Effort::Quick)?;
-            if other_cells(&windows, &contents) <= MOST_CELLS_LOOKED_INTO.into() {
+            let mut contents = separate(&Vec::from_iter(0..windows.count()), Effort::QUICK)?;
+            if let Some(effort) = Effort::for_other_cells(&other_cells(&windows, &contents)) {
                 let doubtful = Vec::from_iter(
                     (0..contents.len()).filter(|&index| contents[index].is_doubtful),
                 );
-                let better = separate(&doubtful, Effort::Thorough)?;
+                let better = separate(&doubtful, effort)?;
                 doubtful
                     .into_iter()
                     .zip(better)
