@@ -98,7 +98,7 @@ impl LabelledPicture {
         self.size
     }
 
-    /// Frames that stand two pixels clear of the cells.
+    /// Frames that stand a little clear of the cells.
     fn frames_of(&self, boxes: &[Rect]) -> Vec<Area> {
         let widen = |side: std::ops::Range<u32>, limit: u32| {
             side.start.saturating_sub(3)..limit.min(side.end + 3)

@@ -5,6 +5,7 @@
 //! kept as [`marks`]. Counts, lists and new patterns are all made from those.
 
 mod components;
+mod cycle;
 mod error;
 mod find;
 mod marks;

@@ -11,6 +11,7 @@ use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
 use super::Scan;
+use super::cycle::whole_cycle;
 use super::error::{Result, ScanError};
 use super::objects::{Form, Object, Objects};
 use super::work::{Work, on_grid};
@@ -96,28 +97,16 @@ impl Rewind<'_> {
     /// The past of a pattern that repeats as a whole, though its objects do not go back by themselves.
     fn as_a_whole(&self, generations: &BigUint) -> Result<Option<Pattern>> {
         let (live, budget) = (&self.objects.pattern, &self.stepper.budget);
-        let Some((period, (dx, dy))) = self.whole_cycle()? else { return Ok(None) };
+        // What is in no object is the least likely to come back.
+        let telling = first_cell(self.objects.other(self.work.scan)?.tree());
+        let Some(cell) = telling.or_else(|| first_cell(live.tree())) else { return Ok(None) };
+        let Some((period, (dx, dy))) = whole_cycle(live, cell, self.stepper, self.work)? else {
+            return Ok(None);
+        };
         let (laps, ahead) = laps_and_steps(generations, period);
         let later = budget.advance(live, ahead)?;
         let earlier = later.tree().translated(&(&laps * -dx), &(&laps * -dy));
         self.proven(on_grid(earlier, live.rule()), generations)
-    }
-
-    /// The period of the live cells, and how far they move in it.
-    fn whole_cycle(&self) -> Result<Option<(u64, (BigInt, BigInt))>> {
-        let (live, Stepper { budget, period_unit, .. }) = (&self.objects.pattern, self.stepper);
-        let (population, mut universe) = (live.population(), budget.universe(live)?);
-        let longest = self.work.longest_period();
-        for period in (1..=longest / period_unit).map(|count| count * period_unit) {
-            self.work.set_progress(period as usize, longest as usize);
-            budget.run_to(&mut universe, &(live.generation() + period))?;
-            if universe.population() == population
-                && let Some(shift) = live.shift_to(&universe.pattern())
-            {
-                return Ok(Some((period, shift)));
-            }
-        }
-        Ok(None)
     }
 
     /// The pattern with other live cells, if it runs forward to those given.

@@ -30,6 +30,7 @@ use crate::analysis::cells::Cells;
 use crate::count::with_commas;
 use crate::pattern::windows::Windows;
 use crate::pattern::{Pattern, Rect};
+use crate::rule::Topology;
 
 /// All the objects with one apgcode.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +90,16 @@ impl Pattern {
         let cell = Rect::new(x.clone(), y.clone(), 1_u8, 1_u8);
         let region = cell.grown(largest_object(reach));
         let scan = Scan { region: Some(region), ..scan.clone() };
-        let objects = self.objects(&scan)?;
+        // The part of a torus around the cell, so that the region need not wrap.
+        let (grid, distance) = (self.rule().grid(), largest_object(reach) as i64 + margin(reach));
+        let objects =
+            match self.rule().without_grid().filter(|_| grid.topology() == Topology::TORUS) {
+                Some(open) => {
+                    let plane = Self::from_tree(self.tree().unrolled(grid, distance), open);
+                    plane.with_generation(self.generation().clone()).objects(&scan)?
+                }
+                None => self.objects(&scan)?,
+            };
         Ok(objects.within(&cell).find(|object| object.contains(x, y)))
     }
 }

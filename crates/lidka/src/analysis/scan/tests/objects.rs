@@ -166,9 +166,13 @@ fn repeated_parts_are_examined_once() {
 
 #[test]
 fn an_object_across_the_seam_of_a_torus_is_one() {
-    let torus = read("glider", "B3/S23:T12,9");
-    for generations in 0..48_u8 {
-        assert_eq!(census(&objects(&torus.advance(generations).unwrap())), counts("xq4_153:1"));
+    let torus = read("glider", "B3/S23:T40,40");
+    for generations in 70..90_u8 {
+        let later = torus.advance(generations).unwrap();
+        assert_eq!(census(&objects(&later)), counts("xq4_153:1"));
+        let (x, y) = cells_of(&later).into_keys().next().unwrap();
+        let under = later.object_at(&x.into(), &y.into(), &Scan::default()).unwrap();
+        assert_eq!(under.unwrap().apgcode(), "xq4_153");
     }
 }
 

@@ -69,7 +69,9 @@ fn a_loop_goes_back_as_a_whole_where_its_parts_do_not() {
     // A glider that two pentadecathlons pass to and fro.
     let shuttle = life("2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o8bo4bo$16b2o7b2ob4ob2o$27bo4bo!");
     assert_eq!(shuttle.advance(60_u8).unwrap(), shuttle);
-    assert_eq!(rewound(&shuttle, 100).unwrap(), shuttle.advance(20_u8).unwrap());
+    for loops in [shuttle.clone(), tiled(&shuttle, 1024, 20)] {
+        assert_eq!(rewound(&loops, 100).unwrap(), loops.advance(20_u8).unwrap());
+    }
 }
 
 #[test]
