@@ -61,7 +61,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     limit: u64,
     /// The folder of large patterns, such as the Caterpillar and Gemini
-    #[arg(long, value_name = "DIR", env = "LIDKA_PATTERNS")]
+    #[arg(long, value_name = "DIR", env = "LIDKA_BENCH_PATTERNS")]
     patterns: Option<PathBuf>,
     /// Also write the tables to this file
     #[arg(long, value_name = "FILE")]
