@@ -30,7 +30,7 @@ mod native {
     use crate::{
         board::{Board, next_cell, restore_board},
         catalogue::{built_in_patterns, catalogue, named_rules},
-        census::{Census, Search, search_and_save},
+        census::{Census, PatternFile, Search, search_and_save},
         identify::identify,
         numbers::count,
         objects::{Matches, Object, Objects},

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use lidka::format::Loaded;
-use lidka::{ReadError, ReadOptions, Rule, RuleLibrary, Symmetry};
+use lidka::{ReadError, ReadOptions, Rule, RuleLibrary};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -124,10 +124,12 @@ pub fn read_options(
 /// Adds the `seed` and `density` of `random:WxH`, and the `symmetry` of `soup:ID`.
 pub fn with_soup_options(usual: ReadOptions, given: Option<&Given>) -> Result<ReadOptions> {
     Keywords::read(given, |keywords| {
+        let symmetry = keywords.take::<String>("symmetry")?;
         Ok(ReadOptions {
             seed: keywords.take("seed")?.map(seed).transpose()?,
             density: keywords.take("density")?.unwrap_or(usual.density),
-            symmetry: keywords.choice("symmetry", Symmetry::ALL)?.unwrap_or(usual.symmetry),
+            symmetry: symmetry
+                .map_or(Ok(usual.symmetry), |name| name.parse().map_err(Error::value))?,
             ..usual
         })
     })

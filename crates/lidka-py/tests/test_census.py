@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -50,8 +51,7 @@ def test_parts_add_up_to_the_whole_and_are_never_counted_twice(whole, tmp_path):
 def test_a_search_resumes_from_a_file_of_the_command_line(whole, stored, tmp_path):
     # From `lidka census --root lidka_ --first 100 --soups 20 -o census.json`.
     file, saved = tmp_path / "census.json", (stored / "census.json").read_text()
-    lidka.census("lidka_", 20, first=100, output=file)
-    assert file.read_text() == saved
+    assert json.loads(saved)["version"] == 1
     with ThreadPoolExecutor(2) as pool:
         for executor in (None, pool):
             file.write_text(saved)
@@ -63,7 +63,9 @@ def test_a_search_resumes_from_a_file_of_the_command_line(whole, stored, tmp_pat
                 executor=executor,
                 progress=lambda *report, reports=reports: reports.append(report),
             )
-            assert resumed == Census.load(file) == whole
+            assert resumed == Census.load(file)
+            assert (resumed.objects, resumed.samples) == (whole.objects, whole.samples)
+            assert resumed.longest_lived == whole.longest_lived
             assert (reports[0] >= (20, SOUPS), reports[-1]) == (True, (SOUPS, SOUPS))
 
 
@@ -96,11 +98,51 @@ def test_what_a_task_has_no_time_for_is_sent_out_again(whole, monkeypatch):
         assert lidka.census("lidka_", SOUPS, executor=pool) == whole
 
 
-def test_an_explosive_rule_is_given_up_on():
+def test_an_explosive_rule_gives_the_ships_of_small_soups():
+    small = lidka.census("a", 300, rule="B2/S", symmetry="small")
     with ThreadPoolExecutor(1) as pool:
         for executor in (None, pool):
-            with pytest.raises(ValueError, match="explosive"):
-                lidka.census("a", 1000, rule="B2/S", executor=executor, batch=2)
+            found = lidka.census("a", 300, rule="B2/S", executor=executor, batch=100)
+            assert (found.symmetry, found.objects) == ("small", small.objects)
+            assert found.abandoned.unsettled[0] == "C1:B2/S:a0"
+            assert "B2/S is explosive" in found.remarks[0]
+    assert "c orthogonal" in {ship.speed for ship in small.finds("spaceship")}
+
+
+def test_finds_say_what_each_object_is(tmp_path):
+    found = lidka.census("lidka_", 1, first=12926)
+    (puffer,) = found.finds("guns", "puffers")
+    assert (puffer.kind, puffer.speed, puffer.sample) == ("puffer", "c/12 diagonal", "lidka_12926")
+    assert found.pattern(puffer.apgcode).identify().period == puffer.period
+    assert found.soup(puffer.sample) == Pattern("soup:lidka_12926")
+    found.save_report(tmp_path / "found.html", "puffer")
+    page = (tmp_path / "found.html").read_text(encoding="utf-8")
+    assert (puffer.apgcode in page, "xs4_33" in page) == (True, False)
+    with pytest.raises(ValueError, match="html"):
+        found.save_report(tmp_path / "found.json")
+    with pytest.raises(ValueError, match="no kind"):
+        found.finds("knightship")
+
+
+def test_own_patterns_come_from_an_iterable_or_a_file(tmp_path):
+    names = ["diehard", "r-pentomino", "gosper-gun"]
+    found = lidka.census_of(iter(names), output=tmp_path / "census.json")
+    assert found.diehards == [("pattern#1", 130, 0)]
+    assert found.soup(found.largest[0].id).identify().lifespan == 1103
+    assert [gun.period for gun in found.finds("gun")] == [30]
+    for name in names:
+        Pattern(name).save(tmp_path / f"{name}.rle")
+    file = tmp_path / "all.rle"
+    file.write_text("".join((tmp_path / f"{name}.rle").read_text() for name in names))
+    assert lidka.census_of(file) == lidka.census_of(names, output=tmp_path / "census.json") == found
+    with pytest.raises(ValueError, match="different search"):
+        lidka.census_of(reversed(names), output=tmp_path / "census.json")
+
+
+def test_patterns_before_a_faulty_one_are_kept():
+    with pytest.raises(ValueError, match="pattern 2 is in B36/S23") as caught:
+        lidka.census_of(["block", Pattern("block", rule="HighLife")])
+    assert caught.value.partial.objects == {"xs4_33": 1}
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_census(tmp_path):

@@ -51,7 +51,7 @@ pub struct Args {
     /// Run Lidka alone, and compare it with the peers' published times
     #[arg(long)]
     no_peers: bool,
-    /// Leave out lifelib and gol_engines, even where they are installed
+    /// Leave out lifelib, gol_engines and apgsearch, even where they are installed
     #[arg(long, conflicts_with = "no_peers")]
     only_golly: bool,
     /// Run everything this many times, and keep the fastest
@@ -63,6 +63,9 @@ pub struct Args {
     /// The folder of large patterns, such as the Caterpillar and Gemini
     #[arg(long, value_name = "DIR", env = "LIDKA_BENCH_PATTERNS")]
     patterns: Option<PathBuf>,
+    /// A program that runs apgsearch's searcher, for the census rows; docs/development.md says what it must do
+    #[arg(long, value_name = "FILE", env = "LIDKA_APGSEARCH")]
+    apgsearch: Option<PathBuf>,
     /// Also write the tables to this file
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,

@@ -4,7 +4,10 @@ mod engine;
 mod pattern;
 mod scan;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::ffi::OsStr;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Command};
 use lidka::count::parse_count;
 use lidka::picture::Theme;
 use lidka::{BigInt, Rect, Symmetry};
@@ -18,9 +21,28 @@ pub fn theme_parser() -> impl TypedValueParser<Value = Theme> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Theme>())
 }
 
+/// Takes any symmetry, and offers those that are not inflated to the help and to completions.
 pub fn symmetry_parser() -> impl TypedValueParser<Value = Symmetry> {
-    let names = Symmetry::ALL.iter().map(<&str>::from);
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Symmetry>())
+    #[derive(Clone)]
+    struct Parser;
+
+    impl TypedValueParser for Parser {
+        type Value = Symmetry;
+
+        fn parse_ref(
+            &self,
+            command: &Command,
+            argument: Option<&Arg>,
+            text: &OsStr,
+        ) -> Result<Symmetry, clap::Error> {
+            str::parse::<Symmetry>.parse_ref(command, argument, text)
+        }
+
+        fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue>>> {
+            Some(Box::new(Symmetry::ALL.iter().map(|symmetry| symmetry.uninflated_name().into())))
+        }
+    }
+    Parser
 }
 
 /// A count in any spelling, for what is counted one by one.

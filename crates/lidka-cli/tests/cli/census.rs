@@ -15,7 +15,10 @@ fn a_census_ends_with_names_counts_and_shares() {
         ),
         "{table}"
     );
-    assert!(table.contains("    8  72.7273%  block    lidka_1995  xs4_33\n"), "{table}");
+    assert!(
+        table.contains("    8  72.7273%  still life     block    lidka_1995  xs4_33\n"),
+        "{table}"
+    );
     assert_eq!(
         sandbox.lidka("census --root lidka_ --first 1995 --soups 2 --per-soup").succeeds(),
         "lidka_1995\txs4_33:2\nlidka_1996\txp2_7:1 xs4_33:6 xs6_356:1 xs7_2596:1\n"
@@ -31,6 +34,7 @@ fn an_id_pasted_as_printed_opens_its_soup() {
         ("--root a:b --symmetry D2_+1", "D2_+1:B3/S23:a:b0"),
         ("--root D8_1:", "C1:B3/S23:D8_1:0"),
         ("--root a:b", "a:b0"),
+        ("--root u_ --symmetry i8x32 --rule 12/34/3", "i8x32:12/34/3:u_0"),
     ] {
         let census = format!("census --soups 1 {search}");
         assert!(sandbox.lidka(&census).succeeds().contains(&format!("  {id}  ")), "{id}");
@@ -74,10 +78,47 @@ fn a_file_from_another_search_is_left_alone() {
 #[test]
 fn unsuitable_rules_are_refused() {
     let sandbox = Sandbox::new();
-    sandbox.lidka("census --root a --soups 1e6 --rule B2/S").fails(1, "B2/S is explosive");
-    sandbox.lidka("census --root a --soups 1 --rule 23/3/4").fails(1, "two-state");
+    sandbox.lidka("census --root a --soups 1 --rule WireWorld").fails(1, "two-state");
     sandbox.lidka("census --root a --soups 1 --rule B3/S23:T64,64").fails(1, "open plane");
     sandbox.lidka("census --root a --soups 2^63 --first 2^63").fails(1, "2^64");
+}
+
+#[test]
+fn an_explosive_rule_says_so_and_lists_the_ships_of_small_soups() {
+    let sandbox = Sandbox::new();
+    sandbox.lidka("census --soups 100 --rule B2/S -o saved").succeeds();
+    let table = sandbox.lidka("census --soups 200 --rule B2/S -o saved --kind ships").succeeds();
+    assert!(
+        table.contains("B2/S is explosive") && table.contains("p1 c orthogonal spaceship"),
+        "{table}"
+    );
+    assert!(!table.contains("oscillator"), "{table}");
+    assert_eq!(sandbox.json("merge saved"), sandbox.json("census --soups 200 --rule B2/S"));
+}
+
+#[test]
+fn own_patterns_come_from_a_file_and_those_before_a_fault_are_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "mine.rle",
+        "x = 3, y = 1, rule = B36/S23\n3o!\nx = 2, y = 2, rule = B3/S23\n2o$o!\n",
+    );
+    let lines = sandbox.lidka("census --from mine.rle --rule Life --per-soup").succeeds();
+    assert_eq!(lines, "mine.rle#1\txp2_7:1\nmine.rle#2\txs4_33:1\n");
+    let mixed = sandbox.command("census --from mine.rle -o saved").output().unwrap();
+    assert_eq!(mixed.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&mixed.stderr).contains("pattern 2 is in B3/S23"));
+    assert_eq!(sandbox.json("merge saved")["objects"]["xp2_7"], 1);
+}
+
+#[test]
+fn a_report_is_the_same_from_a_search_and_from_its_file() {
+    let sandbox = Sandbox::new();
+    sandbox.lidka("census --soups 20 -o saved --report first.html").succeeds();
+    sandbox.lidka("merge saved --report second.html").succeeds();
+    assert_eq!(sandbox.read("first.html"), sandbox.read("second.html"));
+    sandbox.lidka("merge saved --report saved").fails(1, ".html");
+    sandbox.lidka("census --soups 1e12 --report missing/page.html").fails(1, "cannot write");
 }
 
 #[test]

@@ -8,7 +8,7 @@ Pattern is a value to load, edit, run, identify and draw. Universe runs one step
 Cell are the beginner's view, and census searches soups.
 """
 
-from lidka._census import census, merge
+from lidka._census import census, census_of, merge
 from lidka._display import Picture
 from lidka._native import (
     VERSION,
@@ -30,6 +30,7 @@ from lidka._values import (
     Cell,
     Changes,
     Entry,
+    Find,
     Identity,
     LongLived,
     Match,
@@ -49,6 +50,7 @@ __all__ = [
     "Census",
     "Changes",
     "Entry",
+    "Find",
     "Identity",
     "LongLived",
     "Match",
@@ -65,6 +67,7 @@ __all__ = [
     "built_in_patterns",
     "catalogue",
     "census",
+    "census_of",
     "identify",
     "merge",
     "named_rules",

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
+import os
 import sys
 from typing import TYPE_CHECKING, Unpack
 
-from lidka._native import Census, Search, count, search_and_save
+from lidka._native import Census, Pattern, PatternFile, Search, count, search_and_save
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from concurrent.futures import Executor
 
     from lidka._cluster import DaskClient, SpreadSearch
@@ -18,10 +20,12 @@ if TYPE_CHECKING:
 
     Report = Callable[[int, int], object]
 
+_NO_TOTAL = 0
+
 
 def census(
-    root: str,
-    soups: Count,
+    root: str = "lidka_",
+    soups: Count = 100_000,
     *,
     first: Count = 0,
     symmetry: str = "C1",
@@ -36,6 +40,9 @@ def census(
 
     A soup's id is `root` followed by its number, from `first` on. The result depends only on the
     ids, the symmetry and the rule, and not on how the work was shared.
+
+    If the rule proves explosive, small and sparse soups are searched instead, and the result's
+    `abandoned` is the search that showed it.
 
     `output` is a file that is saved as the search goes, and from which the same call, or
     `lidka census -o`, resumes. If the search is interrupted or fails, the file is saved, and the
@@ -56,41 +63,63 @@ def census(
         start = start._resume(output, root, soups, first)
     # Even if the work is for an executor, this refuses bad arguments before any is sent.
     here = Search(start, root, soups, first, **options)
-    search: Search | SpreadSearch = here
-    if executor is not None:
-        # Only here, since concurrent.futures is slow to import.
-        from lidka import _cluster
+    if executor is None:
+        return _run(here, here.run_a_while, lambda: None, output, progress, soups)
+    # Only here, since concurrent.futures is slow to import.
+    from lidka import _cluster
 
-        search = _cluster.SpreadSearch(here.census(), root, soups, first, executor, batch, options)
+    start = _with_growth_counted(here.census(), options)
+    spread = _cluster.SpreadSearch(start, root, soups, first, executor, batch, options)
+    return _run(spread, spread.run_a_while, spread.cancel, output, progress, soups)
 
-    def cancel() -> None:
-        if not isinstance(search, Search):
-            search.cancel()
 
-    def save() -> None:
-        if output is not None:
-            search.census().save(output)
+def census_of(
+    patterns: Iterable[Pattern | str] | Path,
+    *,
+    root: str = "pattern#",
+    rule: str | None = None,
+    output: Path | None = None,
+    progress: bool | Report | None = None,
+    **options: Unpack[Options],
+) -> Census:
+    """Takes a census of your own patterns, as `lidka census --from` does.
 
-    def step(report: Report) -> bool:
+    `patterns` is the path of a file that holds many, or any iterable of patterns or of what Pattern
+    takes. They run in `rule`, or else must all have the rule of the first. Each one's id is `root`
+    followed by its number from 1, and Census.soup opens those that are samples or records.
+
+    The rest is as for census. To resume, give the same patterns again. A `progress` function is
+    given 0 for the total.
+
+    >>> census_of(["r-pentomino", "glider"]).objects["xq4_153"]
+    7
+    """
+    if isinstance(patterns, str | os.PathLike):
+        patterns = PatternFile(patterns, rule)
+    opened = (_opened(pattern, rule) for pattern in patterns)
+    first = next(opened, None)
+    if first is None:
+        raise ValueError("there are no patterns")
+    search = Search.of_patterns(Census._of_patterns(first.rule, output, root), root, **options)
+    waiting = itertools.chain([first], opened)
+
+    def run_a_while() -> bool:
         try:
-            is_over = search.run_a_while()
-            report(soups - search.remaining(), soups)
-        except BaseException:
-            # The results that have come are collected before the last save.
-            cancel()
+            while search.wants_patterns():
+                pattern = next(waiting, None)
+                if pattern is None:
+                    search.check_input_is_whole()
+                    return search.run_a_while()
+                search.add_pattern(pattern)
+        except Exception:
+            # Those before a faulty pattern cannot be had again from a generator.
+            while not search.run_a_while():
+                pass
             raise
-        return is_over
+        search.run_a_while()
+        return False
 
-    try:
-        with _reporter(progress, soups - search.remaining(), soups) as report:
-            search_and_save(functools.partial(step, report), save)
-        result = search.census()
-        result._check_not_explosive()
-    except BaseException as error:
-        cancel()
-        vars(error)["partial"] = search.census()
-        raise
-    return result
+    return _run(search, run_a_while, lambda: None, output, progress, _NO_TOTAL)
 
 
 def merge(*censuses: Census | Path) -> Census:
@@ -98,7 +127,54 @@ def merge(*censuses: Census | Path) -> Census:
     if not censuses:
         raise ValueError("there are no censuses to merge")
     loaded = (part if isinstance(part, Census) else Census.load(part) for part in censuses)
-    return functools.reduce(Census.merge, loaded)
+    return _with_growth_counted(functools.reduce(Census.merge, loaded), {})
+
+
+def _opened(pattern: Pattern | str, rule: str | None) -> Pattern:
+    if not isinstance(pattern, Pattern):
+        return Pattern(pattern, rule=rule)
+    return pattern if rule is None else pattern.with_rule(rule)
+
+
+def _with_growth_counted(census: Census, options: Options) -> Census:
+    if not census.uncounted:
+        return census
+    search = Search.of_uncounted(census, **options)
+    while not search.run_a_while():
+        pass
+    return search.census()
+
+
+def _run(
+    search: Search | SpreadSearch,
+    run_a_while: Callable[[], bool],
+    cancel: Callable[[], None],
+    output: Path | None,
+    progress: bool | Report | None,
+    total: int,
+) -> Census:
+    def save() -> None:
+        if output is not None:
+            search.census().save(output)
+
+    def step(report: Report) -> bool:
+        try:
+            is_over = run_a_while()
+            report(search.soups(), total)
+        except BaseException:
+            # The results that have come are collected before the last save.
+            cancel()
+            raise
+        return is_over
+
+    try:
+        with _reporter(progress, search.soups(), total) as report:
+            search_and_save(functools.partial(step, report), save)
+        return search.census()
+    except BaseException as error:
+        cancel()
+        vars(error)["partial"] = search.census()
+        raise
 
 
 @contextlib.contextmanager

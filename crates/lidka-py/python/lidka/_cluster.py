@@ -40,7 +40,7 @@ class DaskClient(Protocol):
 
 
 class SpreadSearch:
-    """Has the methods of Search, and one to cancel it."""
+    """Runs and reports as Search does, and can be cancelled."""
 
     def __init__(
         self,
@@ -56,17 +56,20 @@ class SpreadSearch:
         self._executor: Executor = (
             executor.get_executor(pure=False) if isinstance(executor, DaskClient) else executor
         )
-        self._census = census
-        self._empty = Census(census.rule, census.symmetry)
         self._root = root
         self._soups = soups
         self._first = first
         self._options: Options = {**options, "threads": options.get("threads") or 1}
-        usual = min(max(self.remaining() // _BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
+        self._start(census)
+        usual = min(max((soups - census.soups) // _BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
         self._batch = usual if batch is None else count(batch)
         if self._batch == 0:
             raise ValueError("batch must be at least 1")
-        self._waiting = collections.deque(census.missing(root, soups, first))
+
+    def _start(self, census: Census) -> None:
+        self._census = census
+        self._empty = Census(census.rule, census.symmetry)
+        self._waiting = collections.deque(census.missing(self._root, self._soups, self._first))
         self._tasks: dict[Future[Census], range] = {}
         self._finished: queue.SimpleQueue[Future[Census]] = queue.SimpleQueue()
 
@@ -81,11 +84,11 @@ class SpreadSearch:
                 return False
             # Unlucky tasks give up soonest, so judge only once the search's first has come.
             if not self._census.missing(self._root, 1, self._first):
-                self._census._check_not_explosive()
+                self._turn_to_small_soups_if_explosive()
         return not self._tasks and not self._waiting
 
-    def remaining(self) -> int:
-        return self._soups - self._census.soups
+    def soups(self) -> int:
+        return self._census.soups
 
     def census(self) -> Census:
         return self._census
@@ -95,6 +98,13 @@ class SpreadSearch:
         for task in list(self._tasks):
             if not task.cancel() and task.done() and task.exception() is None:
                 self._collect(task)
+
+    def _turn_to_small_soups_if_explosive(self) -> None:
+        small = self._census._with_small_soups_if_explosive()
+        if small is not None:
+            for task in self._tasks:
+                task.cancel()
+            self._start(small)
 
     def _submit_next(self) -> None:
         numbers = self._waiting.popleft()
@@ -117,5 +127,8 @@ def search_soups(empty: Census, root: str, numbers: range, options: Options) -> 
     deadline = time.monotonic() + _LONGEST_TASK_SECONDS
     search = Search(empty, root, len(numbers), numbers.start, **options)
     while not search.run_a_while() and time.monotonic() < deadline:
-        pass
-    return search.census()
+        if search.has_turned_to_small_soups():
+            break
+    # Whether the rule is explosive is for the caller to judge, since this is one part of many.
+    census = search.census()
+    return census.abandoned or census

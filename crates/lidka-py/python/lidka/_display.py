@@ -11,9 +11,7 @@ from lidka import _native
 
 if TYPE_CHECKING:
     from lidka._types import Path
-    from lidka._values import Tally
 
-_ROWS_SHOWN = 20
 _EXTENSIONS = {"image/png": ".png", "image/svg+xml": ".svg", "image/gif": ".gif"}
 
 
@@ -52,22 +50,9 @@ def figure(picture: Picture, caption: str) -> dict[str, str]:
     return bundle
 
 
-def table(rows: list[Tally], caption: str) -> str:
-    lines = [_row("th", "Count", "Share", "Name", "Apgcode")]
-    for row in rows[:_ROWS_SHOWN]:
-        lines.append(_row("td", f"{row.count:,}", f"{row.share:.4%}", row.name or "", row.apgcode))
-    left_out = len(rows) - _ROWS_SHOWN
-    more = _paragraph(f"and {left_out:,} rarer kinds") if left_out > 0 else ""
-    return f"{_paragraph(caption)}<table {_NOT_MATHS}>{''.join(lines)}</table>{more}"
-
-
 # Without these classes, Jupyter typesets whatever lies between two dollar signs.
 _NOT_MATHS = 'class="tex2jax_ignore mathjax_ignore"'
 
 
 def _paragraph(text: str) -> str:
     return f"<p {_NOT_MATHS}>{html.escape(text)}</p>"
-
-
-def _row(tag: str, *cells: str) -> str:
-    return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"

@@ -135,8 +135,27 @@ class Changes(NamedTuple):
     """The cells that differ, each in its later state unless that is 0."""
 
 
+class Find(NamedTuple):
+    """An object in a census, and what it is. Census.pattern(apgcode) has its cells."""
+
+    apgcode: str
+    name: str | None
+    count: int  # type: ignore[assignment]  # As in Tally.
+    share: float
+    kind: str
+    """spaceship, oscillator, gun, puffer, linear growth or still life."""
+    period: int
+    dx: int
+    dy: int
+    speed: str | None
+    sample: str
+    """The id of the first soup that leaves it."""
+    is_rare: bool
+    """Whether the rule is Life, and fewer than one in a million C1 soups leave it."""
+
+
 class LongLived(NamedTuple):
-    """One of the soups that took longest to settle. Pattern(f"soup:{id}") is the soup."""
+    """A soup that holds a record. Pattern(f"soup:{id}") is the soup."""
 
     id: str
     lifespan: int

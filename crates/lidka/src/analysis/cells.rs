@@ -140,6 +140,15 @@ impl Cells {
         part.positions().all(|[x, y]| self.state([x + dx, y + dy]) == part.state([x, y]))
     }
 
+    /// The shortest move, of up to `farthest` along each axis, that puts `part` among these cells.
+    pub fn nearest_copy(&self, part: &Self, farthest: i64) -> Option<Point> {
+        let [x, y] = part.positions().next()?;
+        let shifts = self.positions().map(|at| [at[0] - x, at[1] - y]);
+        shifts
+            .filter(|&[dx, dy]| dx.abs().max(dy.abs()) <= farthest && self.contains(part, [dx, dy]))
+            .min_by_key(|&[dx, dy]| (dx.abs() + dy.abs(), dy, dx))
+    }
+
     pub fn population(&self) -> u64 {
         if self.0.iter().all(|row| row.plane == 0) {
             return self.0.iter().map(|row| u64::from(row.bits.count_ones())).sum();

@@ -20,7 +20,7 @@ mod tests;
 
 pub use self::budget::Limit;
 #[cfg(feature = "census")]
-pub use self::census::{Census, CensusError, LongLived, Search, SoupCensus};
+pub use self::census::{Census, CensusError, Find, FindKind, LongLived, Search, SoupCensus};
 pub use self::identify::{Growth, Identifier, Identity, Limits, Periodic, Settling, Source};
 pub use self::objects::{Tally, common_name};
 pub use self::scan::{Kind, Match, Matches, Object, Objects, Query, Scan, ScanError};

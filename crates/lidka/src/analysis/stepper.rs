@@ -5,6 +5,8 @@
 
 use std::sync::OnceLock;
 
+use num_integer::gcd;
+
 use super::budget::{Budget, Result};
 use super::cells::{Cells, MARGIN, Point};
 use super::stack::Stack;
@@ -137,6 +139,20 @@ pub(crate) struct Cycle {
 impl Cycle {
     pub fn is_moving(self) -> bool {
         self.shift != [0, 0]
+    }
+
+    /// The speed of what moves, such as `c/4 diagonal` or `(2,1)c/6 oblique`.
+    pub fn speed(self) -> Option<String> {
+        let [dx, dy] = self.shift.map(i64::unsigned_abs);
+        let common = gcd(gcd(dx, dy), self.period);
+        let (far, near, period) = (dx.max(dy) / common, dx.min(dy) / common, self.period / common);
+        let distance = if far == 1 { String::new() } else { far.to_string() };
+        let time = if period == 1 { String::new() } else { format!("/{period}") };
+        self.is_moving().then(|| match near {
+            0 => format!("{distance}c{time} orthogonal"),
+            _ if near == far => format!("{distance}c{time} diagonal"),
+            _ => format!("({far},{near})c{time} oblique"),
+        })
     }
 }
 

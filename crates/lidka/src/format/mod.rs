@@ -29,6 +29,7 @@ mod plaintext;
 mod read;
 mod resolve;
 mod rle;
+mod several;
 mod shared;
 mod sss;
 #[cfg(test)]
@@ -39,6 +40,7 @@ pub use built_in::BuiltIn;
 pub use catalogue::{Catalogue, Entry};
 pub use read::{Loaded, ReadOptions};
 pub use resolve::{fresh_seed, listed_patterns};
+pub use several::Patterns;
 #[cfg(feature = "census")]
 pub(crate) use shared::stream::MAX_TEXT_BYTES;
 pub use shared::{Format, ReadCause, ReadError, WriteError};

@@ -53,7 +53,7 @@ impl Marks {
 }
 
 #[inline(always)]
-fn union(planes: &[Words]) -> Words {
+pub(crate) fn union(planes: &[Words]) -> Words {
     let mut any = [0; 64];
     for plane in planes {
         for word in 0..64 {
@@ -65,7 +65,7 @@ fn union(planes: &[Words]) -> Words {
 
 /// A cell that is dying, or that fails to survive, counts up, and goes from the last state to 0.
 #[inline(always)]
-fn decay(planes: &mut [Words], lives: &mut Words, states: u16) {
+pub(crate) fn decay(planes: &mut [Words], lives: &mut Words, states: u16) {
     let (dying, mut short_of_last) = (union(&planes[1..]), [0; 64]);
     for (bit, plane) in planes.iter().enumerate() {
         let in_last_state = u64::from((states - 1) >> bit & 1).wrapping_neg();

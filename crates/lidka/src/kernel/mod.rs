@@ -20,7 +20,7 @@ pub(crate) mod gates;
 mod labels;
 pub(crate) mod leaf;
 pub(crate) mod logic;
-mod marks;
+pub(crate) mod marks;
 mod planes;
 pub(crate) mod sweep;
 pub(crate) mod symmetry;
@@ -44,7 +44,7 @@ use crate::pattern::block::Plane;
 use crate::rule::{Family, Rule, RuleTree};
 
 /// The planes that 256 states need.
-const MAX_PLANES: usize = 8;
+pub(crate) const MAX_PLANES: usize = 8;
 
 /// A rule, ready to run. It is cheap to clone.
 #[derive(Clone)]

@@ -130,10 +130,11 @@ impl<V: Vector> LogicJob<V> for Generations<'_, '_> {
 }
 
 impl Kernel {
-    /// Hands a job the logic of a two-state rule, for vectors of rows.
+    /// Hands a job the logic of the live cells, for vectors of rows.
     #[inline(always)]
     pub fn with_logic<V: Vector>(&self, job: impl LogicJob<V>) {
-        self.two_state_form().expect("the rule has two states").run::<V>(Orientation::Rows, job);
+        let rule = self.on_planes.as_ref().expect("the rule runs on bit planes");
+        rule.form.run::<V>(Orientation::Rows, job);
     }
 
     /// The commonest rules run with the window in registers from first to last.

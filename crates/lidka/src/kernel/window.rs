@@ -13,7 +13,7 @@ use crate::pattern::block::Plane;
 pub(crate) type Window = [Lanes; 8];
 
 /// The same as one run of words, for logic that treats every cell alike.
-pub(super) type Words = [u64; 64];
+pub(crate) type Words = [u64; 64];
 
 #[inline(always)]
 pub(super) fn words_mut(window: &mut Window) -> &mut Words {

@@ -38,7 +38,7 @@ use self::quadtree::Quadtree;
 pub use self::random::SoupError;
 pub use self::rect::Rect;
 use self::sets::Operation;
-pub use self::symmetry::Symmetry;
+pub use self::symmetry::{Symmetry, UnknownSymmetry};
 pub use self::transform::Transform;
 use crate::rule::{Grid, Rule};
 

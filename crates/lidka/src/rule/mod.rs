@@ -137,6 +137,16 @@ impl Rule {
         matches!(self.family(), Family::TwoState(_))
     }
 
+    /// Whether soups can be searched: the plane is open, and an object has one apgcode wherever it lies.
+    pub(crate) fn has_soups(&self) -> bool {
+        !self.grid.is_bounded()
+            && match self.family() {
+                Family::TwoState(_) | Family::Generations { .. } => true,
+                Family::LargerThanLife(rule) => !rule.is_triangular(),
+                Family::History(_) | Family::Super(_) | Family::Tree(_) => false,
+            }
+    }
+
     /// Whether a cell that fails to survive counts up through further states, as in Generations.
     pub(crate) fn has_dying_states(&self) -> bool {
         self.states() > 2

@@ -1,60 +1,66 @@
 //! `lidka census`: searches soups, and counts what they leave.
 
+mod input;
+pub mod progress;
 pub mod report;
 
-use std::ops::Range;
+use std::collections::HashSet;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use lidka::analysis::common_name;
+use lidka::analysis::Find;
 use lidka::count::with_commas;
 use lidka::universe::SaveSchedule;
-use lidka::{CensusError, Rule, RuleLibrary, Search, Symmetry};
+use lidka::{CensusError, ReadOptions, RuleLibrary, Search, Symmetry};
 
+use self::input::Input;
+use self::progress::Progress;
+use self::report::ReportArgs;
 use crate::args::{EngineArgs, parse_u64, symmetry_parser};
 use crate::console;
 use crate::failure::{Advice, cannot_write};
-use crate::progress::{QUIET_TIME, SLICE};
+use crate::progress::SLICE;
 use crate::signals::{Interrupted, Signals};
 
 const EXAMPLES: &str = "\
 Examples:
-  lidka census --root lidka_ --soups 100,000
+  lidka census --rule B36/S23 --report highlife.html
   lidka census --root mine_ --soups 1e9 --symmetry D8_1 -o mine.json
-  lidka census --root mine_ --soups 1e6 --first 5e6 --rule HighLife -o part5.json";
-const TEMPLATE: &str =
-    "{spinner} {elapsed_precise} {bar:20} {percent:>3}% {human_pos} soups, {msg}, {eta} left";
+  lidka census --root mine_ --soups 1e6 --first 5e6 --rule 12/34/3 --kind spaceship
+  my-search | lidka census --from - --rule B3/S23";
+const DEFAULT_ROOT: &str = "lidka_";
+const DEFAULT_SOUPS: u64 = 100_000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Census {
-    /// The text that each soup's id starts with, before its number
+    /// Any two-state, Generations or Larger than Life rule [default: B3/S23, or that of the patterns]
+    #[arg(long)]
+    rule: Option<String>,
+    /// The text that each soup's id starts with, before its number [default: lidka_]
     #[arg(long, value_name = "TEXT")]
-    root: String,
-    /// How many soups to search, such as 100,000 or 1e9
+    root: Option<String>,
+    /// How many soups to search, such as 1e9 [default: 100,000, or all of the patterns]
     #[arg(long, value_name = "N", value_parser = parse_u64, allow_negative_numbers = true)]
-    soups: u64,
+    soups: Option<u64>,
     /// The number of the first soup
     #[arg(long, value_name = "K", default_value = "0", value_parser = parse_u64, allow_negative_numbers = true)]
     first: u64,
-    /// The soups' symmetry
-    #[arg(long, value_name = "NAME", default_value = "C1", value_parser = symmetry_parser(), ignore_case = true)]
+    /// The soups' symmetry or shape; an i in front, as in iC1, inflates each cell to four
+    #[arg(long, value_name = "NAME", default_value = "C1", value_parser = symmetry_parser())]
     symmetry: Symmetry,
-    /// Any two-state 3x3 rule whose soups settle
-    #[arg(long, default_value = "B3/S23")]
-    rule: String,
+    /// Run your own patterns in place of soups: files that may each hold many, or - for standard input
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["symmetry", "first"])]
+    from: Vec<PathBuf>,
     /// Save to this file as the search goes; the same command resumes from it
     #[arg(short, long, value_name = "FILE", value_parser = file_parser())]
     output: Option<PathBuf>,
     /// Print a line for each soup, in place of the table
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long, conflicts_with_all = ["json", "kinds"])]
     per_soup: bool,
-    /// Print the census as JSON, as it is saved
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    report: ReportArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -68,32 +74,23 @@ pub fn file_parser() -> impl TypedValueParser<Value = PathBuf> {
 impl Census {
     pub fn execute(&self) -> Result<()> {
         let signals = Signals::catch()?;
-        let rule = RuleLibrary::standard().parse(&self.rule)?;
-        let numbers = self.first
-            ..self.first.checked_add(self.soups).context("soups are numbered below 2^64")?;
-        let mut search = Search::new(
-            self.so_far(&rule, numbers.clone())?,
-            &self.root,
-            numbers,
-            &self.engine.options(),
-        )?;
+        self.report.check(self.output.as_ref())?;
+        let (mut search, input) = if self.from.is_empty() {
+            (self.search_of_soups()?, None)
+        } else {
+            self.search_of_patterns().map(|(search, input)| (search, Some(input)))?
+        };
         if self.per_soup {
             search.record_soups();
         }
+        let soups_before = search.soups();
         signals.defer();
-        let step = self.step(search.remaining(), &rule, &signals);
+        let step = self.step(&search, input, &signals);
         let outcome = SaveSchedule::for_search().run(&mut search, step, |search| self.save(search));
         signals.stop_deferring();
         // Whatever went wrong, the soups that were done are not thrown away.
-        let is_explosive = outcome.as_ref().is_err_and(|error| {
-            matches!(error.downcast_ref(), Some(CensusError::Explosive { .. }))
-        });
-        let has_no_news = outcome.is_err() && search.remaining() == self.soups;
-        let reported = if self.per_soup || is_explosive || has_no_news {
-            Ok(())
-        } else {
-            report::print(search.census()?, self.json)
-        };
+        let has_news = outcome.is_ok() || search.soups() != soups_before;
+        let reported = if has_news { self.show(search.census()?) } else { Ok(()) };
         match (outcome, &self.output) {
             (Err(cause), Some(file)) if cause.is::<Interrupted>() => Err(cause.context(Advice(
                 format!("Saved to {}. The same command resumes.", file.display()),
@@ -102,10 +99,37 @@ impl Census {
         }
     }
 
-    fn so_far(&self, rule: &Rule, numbers: Range<u64>) -> Result<lidka::Census> {
-        let empty = lidka::Census::new(rule, self.symmetry)?;
+    fn search_of_soups(&self) -> Result<Search> {
+        let rule =
+            self.rule.as_ref().map(|rule| RuleLibrary::standard().parse(rule)).transpose()?;
+        let (rule, root) = (rule.unwrap_or_default(), self.root.as_deref().unwrap_or(DEFAULT_ROOT));
+        let end = self.first.checked_add(self.soups.unwrap_or(DEFAULT_SOUPS));
+        let numbers = self.first..end.context("soups are numbered below 2^64")?;
+        let census = self.so_far(lidka::Census::new(&rule, self.symmetry)?, |file| {
+            lidka::Census::resume(file, &rule, self.symmetry, root, numbers.clone())
+        })?;
+        Ok(Search::new(census, root, numbers, &self.engine.options())?)
+    }
+
+    fn search_of_patterns(&self) -> Result<(Search, Input)> {
+        let options = self.engine.options();
+        let reading =
+            ReadOptions { rule: self.rule.clone(), memory: options.memory, ..Default::default() };
+        let input = Input::open(&self.from, reading, self.soups.unwrap_or(u64::MAX))?;
+        let root = self.root.clone().unwrap_or_else(|| input::default_root(&self.from));
+        let census = self.so_far(lidka::Census::of_patterns(&input.rule)?, |file| {
+            lidka::Census::resume_patterns(file, &input.rule, &root)
+        })?;
+        Ok((Search::of_patterns(census, &root, &options)?, input))
+    }
+
+    fn so_far(
+        &self,
+        empty: lidka::Census,
+        resume: impl FnOnce(&PathBuf) -> Result<lidka::Census, CensusError>,
+    ) -> Result<lidka::Census> {
         let Some(file) = &self.output else { return Ok(empty) };
-        let census = lidka::Census::resume(file, rule, self.symmetry, &self.root, numbers)
+        let census = resume(file)
             .with_context(|| file.display().to_string())
             .context(Advice("It was left as it is. Choose another file for -o.".into()))?;
         if census.soups() > 0 {
@@ -115,58 +139,56 @@ impl Census {
     }
 
     /// Searches for a moment, shows what is new, and says whether every soup is done.
-    fn step(
-        &self,
-        at_start: u64,
-        rule: &Rule,
-        signals: &Signals,
-    ) -> impl FnMut(&mut Search) -> Result<bool> {
-        let (started, mut bar) = (Instant::now(), None);
+    fn step<'a>(
+        &'a self,
+        search: &Search,
+        mut input: Option<Input>,
+        signals: &'a Signals,
+    ) -> impl FnMut(&mut Search) -> Result<bool> + use<'a> {
+        let total = input.is_none().then(|| self.soups.unwrap_or(DEFAULT_SOUPS));
+        let (mut progress, mut has_warned) = (Progress::new(search, total), false);
+        let mut summaries = HashSet::new();
         move |search| {
+            let has_all = input.as_mut().is_none_or(|input| input.feed(search));
             let outcome = search.run_for(SLICE);
-            let (elapsed, done) = (started.elapsed(), at_start - search.remaining());
-            let rate =
-                format!("{} a second", with_commas((done as f64 / elapsed.as_secs_f64()) as u64));
-            let (soups, finds) = (search.take_soups(), search.take_finds());
-            let announce = || {
-                for (apgcode, id) in finds.iter().filter(|_| !self.per_soup && !self.json) {
-                    let name = common_name(apgcode, rule).map(|name| format!(" ({name})"));
-                    console::message(format_args!(
-                        "Found {apgcode}{} in soup:{id}",
-                        name.unwrap_or_default()
-                    ));
-                }
-                console::output(|stdout| {
-                    soups.iter().try_for_each(|soup| writeln!(stdout, "{soup}"))
-                })
-            };
-            match &bar {
-                Some(bar) => ProgressBar::suspend(bar, announce)?,
-                None => announce()?,
+            let mut messages = Vec::new();
+            if search.has_turned_to_small_soups() && !std::mem::replace(&mut has_warned, true) {
+                messages.push(
+                    "This rule is explosive, so small and sparse soups are searched instead."
+                        .into(),
+                );
             }
-            if outcome? {
-                return Ok(true);
+            // Some rules have thousands of ships of one speed, and only the first is news.
+            let mut is_news = |find: &Find| summaries.insert(find.summary()) || find.is_rare;
+            let finds = search
+                .take_finds()
+                .into_iter()
+                .filter(|find| self.announces(find) && is_news(find));
+            messages.extend(finds.map(|find| self.announcement(&find)));
+            progress.print(&messages, &search.take_soups())?;
+            if outcome? && has_all {
+                return input.as_mut().map_or(Ok(()), Input::finish).map(|()| true);
             }
             signals.check()?;
-            if elapsed >= QUIET_TIME {
-                let position = self.soups - search.remaining();
-                let bar = bar.get_or_insert_with(|| self.bar(elapsed, position));
-                bar.set_message(rate);
-                bar.set_position(position);
-            }
+            progress.show(search);
             Ok(false)
         }
     }
 
-    /// It draws only on a terminal, and is cleared when dropped.
-    fn bar(&self, elapsed: Duration, position: u64) -> ProgressBar {
-        let bar = ProgressBar::new(self.soups)
-            .with_style(ProgressStyle::with_template(TEMPLATE).expect("the template is valid"))
-            .with_elapsed(elapsed)
-            .with_position(position)
-            .with_finish(ProgressFinish::AndClear);
-        bar.reset_eta();
-        bar
+    fn announces(&self, find: &Find) -> bool {
+        self.report.kinds().contains(&find.kind) && !self.per_soup && !self.report.json
+    }
+
+    fn announcement(&self, find: &Find) -> String {
+        let name = find.name.map(|name| format!("{name}, ")).unwrap_or_default();
+        let prefix = if self.from.is_empty() { "soup:" } else { "" };
+        format!("Found {} ({name}{}) in {prefix}{}", find.apgcode, find.summary(), find.sample)
+    }
+
+    fn show(&self, census: &lidka::Census) -> Result<()> {
+        let written = self.report.write_page(census);
+        let printed = if self.per_soup { Ok(()) } else { self.report.print(census) };
+        written.and(printed)
     }
 
     fn save(&self, search: &mut Search) -> Result<()> {

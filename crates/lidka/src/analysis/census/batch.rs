@@ -3,16 +3,27 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::soup::{Outcome, SoupRunner};
-use super::{Census, CensusError, SAMPLES};
+use web_time::Instant;
+
+use super::finds::Specimen;
+use super::known::KnownObjects;
+use super::records::List;
+use super::soup::{Outcome, Remains, Soup, SoupRunner};
+use super::{Census, CensusError, SAMPLES, given};
+use crate::analysis::cells::Cells;
+
+/// After this long a task starts no more soups, so that other threads can share the rest.
+const LONGEST_TASK: Duration = Duration::from_millis(150);
 
 /// What one soup left. It prints as its id, a tab, and `apgcode:count` for each object or else `-`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SoupCensus {
     /// The soup's id.
     pub id: String,
-    /// Its objects by apgcode, or `None` if it grows for ever or did not settle.
+    /// Its objects by apgcode, or `None` if it did not settle or grow steadily.
     pub objects: Option<BTreeMap<String, u64>>,
 }
 
@@ -25,11 +36,18 @@ impl fmt::Display for SoupCensus {
     }
 }
 
-/// A soup that may be among the longest-lived.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// A soup that may hold a record, with bounds on its lifespan and its final population.
 pub(super) struct Candidate {
-    pub settled_by: u64,
     pub number: u64,
+    pub settled_by: u64,
+    pub most_cells: u64,
+    pub given: Option<Arc<Cells>>,
+}
+
+impl Candidate {
+    pub fn best_score(&self, list: List) -> Option<u64> {
+        list.score(self.settled_by, self.most_cells)
+    }
 }
 
 /// Consecutive soups to search.
@@ -38,60 +56,160 @@ pub(super) struct Task {
     pub empty: Census,
     pub root: String,
     pub numbers: Range<u64>,
-    /// No soup that has settled before this generation is among the longest-lived.
-    pub long_life: u64,
+    /// The pattern for each number, if they are a user's own.
+    pub given: Vec<Arc<Cells>>,
+    /// The least score that could make each list of records, if they are kept.
+    pub bars: Option<[u64; 3]>,
     pub records_soups: bool,
 }
 
-/// What came of a task. The census still lacks its longest-lived soups.
+/// What came of a task. The census still lacks its records.
 pub(super) struct Batch {
     pub census: Census,
+    /// As many of the task's numbers as there was time for.
+    pub numbers: Range<u64>,
+    /// The numbers of the unsettled soups that are listed, in order.
+    pub unsettled: Vec<u64>,
     pub candidates: Vec<Candidate>,
     pub soups: Vec<SoupCensus>,
 }
 
+/// An object's count, and the least few numbers of the soups that held it.
+#[derive(Default)]
+struct Tally {
+    count: u64,
+    samples: Vec<u64>,
+}
+
+/// The results of soups that come in any order.
+#[derive(Default)]
+struct Results {
+    tallies: Vec<Tally>,
+    specimens: BTreeMap<String, (u64, Specimen)>,
+    growing: Vec<u64>,
+    unsettled: Vec<u64>,
+    candidates: Vec<Candidate>,
+    soups: BTreeMap<u64, Option<BTreeMap<String, u64>>>,
+}
+
 impl Task {
     pub fn run(self, runner: &mut SoupRunner) -> Result<Batch, CensusError> {
-        let Self { empty: mut census, root, numbers, long_life, records_soups } = self;
-        census.ranges.add(&root, numbers.clone())?;
         runner.known.forget_if_full();
-        let (mut candidates, mut soups, mut id) = (Vec::new(), Vec::new(), root.clone());
-        // For each object, its count and the first soups that held it.
-        let mut tallies = Vec::<(u64, Vec<u64>)>::new();
-        for number in numbers {
-            id.replace_range(root.len().., itoa::Buffer::new().format(number));
-            let outcome = runner.run(&id)?;
-            match outcome {
-                Outcome::Settled(settled_by) if settled_by < long_life => {}
-                Outcome::Settled(settled_by) => candidates.push(Candidate { settled_by, number }),
-                Outcome::Grows => census.growing.push(id.clone()),
-                Outcome::Unsettled => census.unsettled.push(id.clone()),
+        let (started, first) = (Instant::now(), self.numbers.start);
+        let (mut results, mut end) = (Results::default(), first);
+        let numbers = self.numbers.clone();
+        let in_time =
+            numbers.take_while(|&number| number == first || started.elapsed() < LONGEST_TASK);
+        runner.run(
+            in_time.map(|number| (number, self.soup(number))),
+            |number, outcome, remains, known| {
+                end = end.max(number + 1);
+                self.note(number, outcome, remains, known, &mut results);
+            },
+        )?;
+        self.batch(first..end, results, &runner.known)
+    }
+
+    fn id(&self, number: u64) -> String {
+        [&self.root, itoa::Buffer::new().format(number)].concat()
+    }
+
+    fn given(&self, number: u64) -> Option<&Arc<Cells>> {
+        self.given.get((number - self.numbers.start) as usize)
+    }
+
+    fn soup(&self, number: u64) -> Soup {
+        match self.given(number) {
+            Some(cells) => Soup::Given(cells.clone()),
+            None => Soup::Hashed(self.empty.symmetry, self.id(number)),
+        }
+    }
+
+    fn note(
+        &self,
+        number: u64,
+        outcome: Outcome,
+        remains: &Remains,
+        known: &KnownObjects,
+        results: &mut Results,
+    ) {
+        match outcome {
+            Outcome::Settled(settled_by) => {
+                let most_cells = remains.objects.most_cells;
+                let mut bars = self.bars.iter().flat_map(|&bars| List::ALL.into_iter().zip(bars));
+                if bars.any(|(list, bar)| list.score(settled_by, most_cells) >= Some(bar)) {
+                    let given = self.given(number).cloned();
+                    results.candidates.push(Candidate { number, settled_by, most_cells, given });
+                }
             }
-            for &object in &runner.found {
-                if object >= tallies.len() {
-                    tallies.resize_with(object + 1, Default::default);
-                }
-                let (count, samples) = &mut tallies[object];
-                *count += 1;
-                if samples.len() < SAMPLES && samples.last() != Some(&number) {
-                    samples.push(number);
-                }
+            Outcome::Grows => results.growing.push(number),
+            Outcome::Unsettled => results.unsettled.push(number),
+        }
+        for &object in &remains.objects.numbers {
+            if object >= results.tallies.len() {
+                results.tallies.resize_with(object + 1, Tally::default);
             }
-            if records_soups {
-                let mut objects = BTreeMap::new();
-                for &object in &runner.found {
-                    *objects.entry(runner.known.apgcode(object).to_owned()).or_default() += 1;
-                }
-                let objects = matches!(outcome, Outcome::Settled(_)).then_some(objects);
-                soups.push(SoupCensus { id: id.clone(), objects });
+            let Tally { count, samples } = &mut results.tallies[object];
+            *count += 1;
+            if samples.get(SAMPLES - 1).is_none_or(|&last| number < last)
+                && let Err(place) = samples.binary_search(&number)
+            {
+                samples.insert(place, number);
+                samples.truncate(SAMPLES);
             }
         }
-        for (object, (count, samples)) in (0..).zip(tallies).filter(|(_, tally)| tally.0 > 0) {
-            let apgcode = runner.known.apgcode(object);
-            census.objects.insert(apgcode.into(), count);
-            let ids = samples.iter().map(|number| format!("{root}{number}"));
-            census.samples.insert(apgcode.into(), ids.collect());
+        for (apgcode, specimen) in &remains.specimens {
+            if results.specimens.get(apgcode).is_none_or(|&(first, _)| number < first) {
+                results.specimens.insert(apgcode.clone(), (number, specimen.clone()));
+            }
         }
-        Ok(Batch { census, candidates, soups })
+        if self.records_soups {
+            let mut objects = BTreeMap::new();
+            for &object in &remains.objects.numbers {
+                *objects.entry(known.apgcode(object).to_owned()).or_default() += 1;
+            }
+            results.soups.insert(number, (outcome != Outcome::Unsettled).then_some(objects));
+        }
+    }
+
+    fn batch(
+        &self,
+        numbers: Range<u64>,
+        results: Results,
+        known: &KnownObjects,
+    ) -> Result<Batch, CensusError> {
+        let Results { tallies, specimens, mut growing, mut unsettled, candidates, soups } = results;
+        let ids = |numbers: &[u64]| Vec::from_iter(numbers.iter().map(|&number| self.id(number)));
+        let mut census = self.empty.clone();
+        census.ranges.add(&self.root, numbers.clone())?;
+        for (object, Tally { count, samples }) in
+            (0..).zip(tallies).filter(|(_, tally)| tally.count > 0)
+        {
+            census.objects.insert(known.apgcode(object).into(), count);
+            census.samples.insert(known.apgcode(object).into(), ids(&samples));
+            if let Some(given) = &mut census.given {
+                let cells =
+                    samples.iter().filter_map(|&number| Some((number, self.given(number)?)));
+                cells.for_each(|(number, cells)| given.keep(&self.id(number), cells, &census.rule));
+            }
+        }
+        if let Some(given) = &mut census.given {
+            let checksums = numbers
+                .clone()
+                .zip(&self.given)
+                .map(|(number, cells)| given::checksum(number, cells));
+            given.checksum = checksums.fold(0, u32::wrapping_add);
+        }
+        census.specimens =
+            specimens.into_iter().map(|(apgcode, (_, first))| (apgcode, first)).collect();
+        if census.symmetry.is_small() {
+            census.unsettled_unlisted = std::mem::take(&mut unsettled).len() as u64;
+        }
+        growing.sort_unstable();
+        unsettled.sort_unstable();
+        (census.growing, census.unsettled) = (ids(&growing), ids(&unsettled));
+        let soups =
+            soups.into_iter().map(|(number, objects)| SoupCensus { id: self.id(number), objects });
+        Ok(Batch { census, numbers, unsettled, candidates, soups: soups.collect() })
     }
 }

@@ -2,10 +2,9 @@
 
 use std::io;
 
-use super::{file, soup};
+use super::{classified, file, given};
 use crate::count::with_commas;
 use crate::engine::RunError;
-use crate::rule::Rule;
 
 /// Why a census cannot be taken, merged, read or saved.
 #[derive(Debug, thiserror::Error)]
@@ -13,27 +12,29 @@ use crate::rule::Rule;
 pub enum CensusError {
     /// Soups are not searched in this rule.
     #[error(
-        "a census needs a two-state 3x3 rule on the open plane, such as B36/S23, and {0} is not one"
+        "a census needs a two-state, Generations or Larger than Life rule on the open plane of squares \
+         or hexagons, such as B36/S23, and {0} is not one"
     )]
     UnsuitableRule(String),
     /// The root could not be printed or typed.
     #[error("a root cannot hold tabs, line ends or other control characters")]
     UnprintableRoot,
-    /// Too many soups neither settle nor grow steadily.
+    /// A given pattern is past what a soup may grow to.
     #[error(
-        "{rule} is explosive: {unsettled} of {soups} soups, such as {example}, had not settled by {} cells or generation {}",
-        with_commas(soup::MOST_CELLS),
-        with_commas(soup::last_generation(rule))
+        "pattern {0} is too large for a census: the limits are {cells} cells and {side} across",
+        cells = with_commas(classified::MOST_CELLS),
+        side = with_commas(given::LONGEST_SIDE)
     )]
-    Explosive {
-        /// The rule.
-        rule: Rule,
-        /// How many soups did not settle.
-        unsettled: u64,
-        /// How many were tried.
-        soups: u64,
-        /// The id of one that did not settle.
-        example: String,
+    LargePattern(u64),
+    /// A given pattern is in another rule than the census.
+    #[error("pattern {number} is in {found}, and the census is of {expected}")]
+    OtherRule {
+        /// Its place among the patterns, from 1.
+        number: u64,
+        /// Its rule.
+        found: String,
+        /// That of the census.
+        expected: String,
     },
     /// Two censuses differ in rule or symmetry.
     #[error("a census of {found} cannot be added to one of {expected}")]
@@ -62,8 +63,11 @@ pub enum CensusError {
     #[error("not a census file: {0}")]
     Malformed(String),
     /// The file is in another version of the format.
-    #[error("the census is in version {0} of the format, and only version {known} can be read", known = file::VERSION)]
+    #[error("the census is in version {0} of the format, and only versions up to {known} can be read", known = file::VERSION)]
     Version(u64),
+    /// A report was to be saved under another extension.
+    #[error("a report's name must end in .html")]
+    ReportName,
     /// The file could not be read or written.
     #[error(transparent)]
     Io(#[from] io::Error),

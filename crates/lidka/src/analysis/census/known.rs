@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::budget::Result;
+use super::field::Shape;
+use crate::analysis::budget::{Limit, Result};
 use crate::analysis::cells::Cells;
 use crate::analysis::objects::orbit::Orbit;
 use crate::analysis::objects::{self, Counts};
@@ -18,18 +19,71 @@ const MOST_ENTRIES: usize = 1 << 16;
 /// An object's number among the [`KnownObjects`].
 pub(super) type Object = usize;
 
+/// Some objects, each as often as it is counted.
+#[derive(Clone, Default)]
+pub(super) struct Objects {
+    pub numbers: Vec<Object>,
+    /// A population that they never pass.
+    pub most_cells: u64,
+}
+
+impl Objects {
+    #[inline]
+    pub fn add(&mut self, other: &Self) {
+        other.numbers.iter().for_each(|&object| self.numbers.push(object));
+        self.most_cells += other.most_cells;
+    }
+
+    pub fn clear(&mut self) {
+        self.numbers.clear();
+        self.most_cells = 0;
+    }
+}
+
 /// One phase of a spaceship, or of a few that fly close together, with its corner at the origin.
 pub(super) struct Ship {
     pub orbit: Orbit,
-    pub objects: Box<[Object]>,
+    pub objects: Objects,
+}
+
+struct ByShape<T> {
+    small: FxHashMap<u64, T>,
+    large: FxHashMap<Box<[u64]>, T>,
+}
+
+impl<T> Default for ByShape<T> {
+    fn default() -> Self {
+        Self { small: FxHashMap::default(), large: FxHashMap::default() }
+    }
+}
+
+impl<T> ByShape<T> {
+    #[inline]
+    fn get(&self, shape: Shape<'_>) -> Option<&T> {
+        match shape {
+            Shape::Small(cells) => self.small.get(&cells),
+            Shape::Large(rows) => self.large.get(rows),
+        }
+    }
+
+    fn insert(&mut self, shape: Shape<'_>, value: T) {
+        match shape {
+            Shape::Small(cells) => self.small.insert(cells, value),
+            Shape::Large(rows) => self.large.insert(rows.into(), value),
+        };
+    }
+
+    fn len(&self) -> usize {
+        self.small.len() + self.large.len()
+    }
 }
 
 #[derive(Default)]
 pub(super) struct KnownObjects {
     apgcodes: Vec<String>,
     numbers: FxHashMap<String, Object>,
-    stationary: FxHashMap<Box<[u64]>, Box<[Object]>>,
-    ships: FxHashMap<Box<[u64]>, Arc<Ship>>,
+    stationary: ByShape<Objects>,
+    ships: ByShape<Arc<Ship>>,
 }
 
 impl KnownObjects {
@@ -38,7 +92,7 @@ impl KnownObjects {
     }
 
     /// The number of each object, as often as it is counted.
-    pub fn numbers(&mut self, counts: Counts) -> Box<[Object]> {
+    pub fn numbers(&mut self, counts: Counts) -> Vec<Object> {
         let copies = |(apgcode, count)| std::iter::repeat_n(self.number(apgcode), count as usize);
         counts.into_iter().flat_map(copies).collect()
     }
@@ -54,40 +108,56 @@ impl KnownObjects {
     #[inline]
     pub fn recognise(
         &mut self,
-        rows: &[u64],
+        shape: Shape<'_>,
         period: u64,
         stepper: &Stepper,
-        found: &mut Vec<Object>,
+        found: &mut Objects,
     ) -> Result<()> {
-        if let Some(objects) = self.stationary.get(rows) {
-            objects.iter().for_each(|&object| found.push(object));
+        if let Some(objects) = self.stationary.get(shape) {
+            found.add(objects);
             return Ok(());
         }
-        let cells = Cells::from_words((0..).zip(rows).map(|(y, &row)| ([0, y], 0, row)));
-        let objects = self.numbers(objects::count([&cells], period, stepper)?);
-        found.extend_from_slice(&objects);
-        self.stationary.insert(rows.into(), objects);
+        let cells = from_rows(&shape.rows(), stepper.kernel.planes());
+        let cycle = stepper.cycle(&cells, period)?.ok_or(Limit::Generations)?;
+        let objects = self.objects_in(&cells, cycle, stepper)?;
+        found.add(&objects);
+        self.stationary.insert(shape, objects);
         Ok(())
     }
 
-    pub fn ship(&self, rows: &[u64]) -> Option<&Arc<Ship>> {
-        self.ships.get(rows)
+    /// Fails for an object too large to be spelt out, of which a census needs a specimen.
+    fn objects_in(&mut self, cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<Objects> {
+        let counts = objects::count_one(cells, cycle, None, stepper)?;
+        if !counts.keys().all(|apgcode| holds_cells(apgcode)) {
+            return Err(Limit::Size.into());
+        }
+        Ok(Objects {
+            numbers: self.numbers(counts),
+            most_cells: most_cells(cells, cycle, stepper)?,
+        })
     }
 
-    /// Learns each phase of a moving group that a field can show.
+    pub fn ship(&self, shape: Shape<'_>) -> Option<&Arc<Ship>> {
+        self.ships.get(shape)
+    }
+
+    /// Learns each phase of a moving group, if a field can show them all.
     pub fn learn_ship(&mut self, cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<()> {
-        let is_new =
-            |cells: &Cells| to_rows(cells).is_some_and(|rows| !self.ships.contains_key(&rows));
-        if !is_new(cells) {
+        let planes = stepper.kernel.planes();
+        if to_rows(cells, planes).is_none_or(|rows| self.ship(Shape::new(&rows, planes)).is_some())
+        {
             return Ok(());
         }
-        let objects = self.numbers(objects::count_one(cells, cycle, None, stepper)?);
         let mut phases = Vec::new();
         stepper.for_even_phases(cells, cycle, |phase| phases.push(phase.cropped()))?;
-        for (rows, phase) in phases.into_iter().filter_map(|phase| Some((to_rows(&phase)?, phase)))
-        {
+        let rows: Option<Vec<_>> = phases.iter().map(|phase| to_rows(phase, planes)).collect();
+        let (Some(rows), Ok(objects)) = (rows, self.objects_in(cells, cycle, stepper)) else {
+            return Ok(());
+        };
+        for (rows, phase) in rows.into_iter().zip(phases) {
             let orbit = Orbit::new(phase, cycle, stepper, &mut 0)?;
-            self.ships.insert(rows, Arc::new(Ship { orbit, objects: objects.clone() }));
+            let ship = Ship { orbit, objects: objects.clone() };
+            self.ships.insert(Shape::new(&rows, planes), Arc::new(ship));
         }
         Ok(())
     }
@@ -100,10 +170,35 @@ impl KnownObjects {
     }
 }
 
-/// Cells cropped to their box, with the leftmost in the lowest bit, if they fit 64 by 64.
-pub(super) fn to_rows(cells: &Cells) -> Option<Box<[u64]>> {
+/// Whether an apgcode spells out its object, which those of growth and of oversized objects do not.
+pub(super) fn holds_cells(apgcode: &str) -> bool {
+    apgcode.starts_with('x')
+}
+
+/// The greatest population in a cycle.
+pub(super) fn most_cells(cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<u64> {
+    let (mut evolution, mut most) = (stepper.start(cells.clone(), 0), cells.population());
+    for _ in 1..cycle.period {
+        evolution.step()?;
+        most = most.max(evolution.cells.population());
+    }
+    Ok(most)
+}
+
+/// Cells as the words of a [`Shape::Large`], if they fit 64 by 64.
+pub(super) fn to_rows(cells: &Cells, planes: usize) -> Option<Vec<u64>> {
     let ([[left, top], _], size) = (cells.bounds(), cells.size());
-    let mut rows = size.iter().all(|&side| side <= 64).then(|| vec![0; size[1] as usize])?;
-    cells.positions().for_each(|[x, y]| rows[(y - top) as usize] |= 1 << (x - left));
-    Some(rows.into())
+    let height = size[1] as usize;
+    let mut rows = size.iter().all(|&side| side <= 64).then(|| vec![0; height * planes])?;
+    for ([x, y], plane, bits) in cells.words_moved([-left, -top]) {
+        rows[usize::from(plane) * height + y as usize] |=
+            if x < 0 { bits >> -x } else { bits << x };
+    }
+    Some(rows)
+}
+
+fn from_rows(rows: &[u64], planes: usize) -> Cells {
+    let height = rows.len() / planes;
+    let word = |(index, &row)| ([0, (index % height) as i64], (index / height) as u8, row);
+    Cells::from_words((0_usize..).zip(rows).map(word))
 }

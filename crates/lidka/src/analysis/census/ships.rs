@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use super::field::{Field, PATCHES, Patches, SIDE, TooLarge};
-use super::known::{KnownObjects, Object, Ship, to_rows};
+use super::field::{Field, PATCHES, Patches, SIDE};
+use super::known::{KnownObjects, Objects, Ship, to_rows};
 use crate::analysis::objects::orbit::Track;
 
 /// The generations between inspections. More saves inspections, but ships must be farther out.
@@ -67,16 +67,22 @@ impl EscapedShips {
         self.ships.clear();
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = Object> {
-        self.ships.iter().flat_map(|ship| ship.kind.objects.iter().copied())
+    pub fn objects(&self) -> impl Iterator<Item = &Objects> {
+        self.ships.iter().map(|ship| &ship.kind.objects)
+    }
+
+    pub fn population(&self, time: i64) -> u64 {
+        let phases =
+            self.ships.iter().map(|ship| ship.kind.orbit.phase_at(time - ship.start, [0, 0]));
+        phases.map(|(phase, _)| phase.population()).sum()
     }
 
     /// Puts back every ship that something might reach, and says whether there were any.
     #[inline]
-    pub fn put_back(&mut self, field: &mut Field, time: i64) -> Result<bool, TooLarge> {
+    pub fn put_back(&mut self, field: &mut Field, time: i64) -> bool {
         let expired = self.ships.iter_mut().filter(|ship| ship.expiry <= time);
         expired.for_each(|ship| ship.look_ahead(time));
-        let mut has_put_back = false;
+        let (planes, mut has_put_back) = (field.planes(), false);
         // A ship that is put back can be near another, so the search starts again after each.
         while let Some(index) =
             self.ships.iter().position(|ship| field.occupied().meets(ship.surroundings))
@@ -84,10 +90,13 @@ impl EscapedShips {
             let EscapedShip { kind, origin, start, .. } = self.ships.swap_remove(index);
             let (phase, shift) = kind.orbit.phase_at(time - start, origin);
             let corner = [0, 1].map(|axis| phase.bounds()[0][axis] + shift[axis]);
-            field.draw(corner, &to_rows(phase).ok_or(TooLarge)?)?;
+            let rows = to_rows(phase, planes).expect("only ships that always fit are learnt");
+            for (plane, rows) in rows.chunks(rows.len() / planes).enumerate() {
+                field.draw(plane, corner, rows);
+            }
             has_put_back = true;
         }
-        Ok(has_put_back)
+        has_put_back
     }
 
     /// Takes away each island of patches that holds only known ships, and says whether there were any.
@@ -95,18 +104,22 @@ impl EscapedShips {
     pub fn take_off_field(&mut self, field: &mut Field, time: i64, known: &KnownObjects) -> bool {
         let before = self.ships.len();
         field.find_detached(MIDDLE, &mut self.detached);
+        if self.detached.first().is_none() {
+            return false;
+        }
+        // Ships that fly side by side can only leave together, so they do not count against each other.
+        self.others.clone_from(field.occupied());
+        self.others.remove(&self.detached);
         while let Some((column, row)) = self.detached.first() {
             self.island.clear();
             self.island.add([1 << column, 1 << row]);
             self.island.spread_over(&self.detached);
             self.detached.remove(&self.island);
-            self.others.clone_from(field.occupied());
-            self.others.remove(&self.island);
 
             let accepted = self.ships.len();
             field.mark(&self.island);
-            let are_all_free = field.take_clusters(|cluster| {
-                let Some(kind) = known.ship(cluster.rows) else { return false };
+            let are_all_free = field.take_clusters(false, |cluster| {
+                let Some(kind) = known.ship(cluster.shape) else { return false };
                 let ship = EscapedShip::new(kind, cluster.corner, time);
                 let is_free = !self.others.meets(ship.surroundings)
                     && self
@@ -118,7 +131,12 @@ impl EscapedShips {
             });
             if are_all_free { field.erase(&self.island) } else { self.ships.truncate(accepted) }
         }
-        self.ships.len() > before
+        let has_taken_any = self.ships.len() > before;
+        if has_taken_any {
+            // Some may be near an island that stayed.
+            self.put_back(field, time);
+        }
+        has_taken_any
     }
 
     /// Whether no ship will ever come near any of some patches.

@@ -1,47 +1,81 @@
-//! Runs one soup at a time to its end, and lists what is left.
+//! Runs soups to their ends, a few at a time, and lists what each leaves.
 //!
-//! A soup is over when the field repeats exactly and no escaped ship is heading for it. Any soup that
-//! does not come to that on the field goes to the classifier, from which its ships are then learnt.
+//! A soup is over when its field repeats exactly and no escaped ship is heading for it. Any soup that
+//! does not come to that on a field is [classified](super::classified) instead.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 
-use num_traits::ToPrimitive;
-
-use super::LongLived;
-use super::field::{Contents, Field, PASS, PATCHES, Patch, Patches, SIDE, TooLarge};
-use super::known::{KnownObjects, Object};
+use super::classified::{self, Limits};
+use super::field::{Contents, FIELDS, Field, PASS, PATCHES, Patches, SIDE, TooLarge, Visits};
+use super::finds::Specimen;
+use super::known::{KnownObjects, Objects};
 use super::ships::{EscapedShips, INSPECTION};
-use crate::analysis::budget::{GaveUp, Limit, Result};
 use crate::analysis::cells::Cells;
-use crate::analysis::identify::classifier::{Behaviour, Classifier, Finding};
 use crate::analysis::stepper::Stepper;
 use crate::engine::RunError;
-use crate::pattern::Symmetry;
-use crate::pattern::symmetry::SQUARE;
-use crate::rule::Rule;
+use crate::pattern::{Pattern, Symmetry};
 
-/// A soup is unsettled if nothing is proved of it before this population, or by [`last_generation`].
-pub(super) const MOST_CELLS: u64 = 60_000;
-/// The field gives up at half of each limit, so that they alone decide.
-const MOST_FIELD_CELLS: u32 = MOST_CELLS as u32 / 2;
-/// Ships are looked for at every other inspection, since they take longer than that to get clear.
-const ESCAPE_INTERVAL: i64 = 2 * INSPECTION;
+/// Ships are looked for at every third inspection, since they take longer than that to get clear.
+const ESCAPE_INTERVAL: i64 = 3 * INSPECTION;
 /// A snapshot is kept for `SHORTEST_WAIT + time / WAIT_SHARE` generations, so any period is found in the end.
 const SHORTEST_WAIT: i64 = 256;
 const WAIT_SHARE: i64 = 16;
+/// Where a soup's origin lies on the field: a square of 16x16 is then in the middle of a patch.
+const ORIGIN: i64 = (PATCHES / 2 * SIDE + PASS) as i64;
 
-/// Life is searched for its methuselahs. Other rules may be full of replicators, which neither
-/// settle nor grow steadily, and whose cost rises much faster than their age.
-pub(super) fn last_generation(rule: &Rule) -> u64 {
-    if rule.is_life() { 1 << 17 } else { 1 << 15 }
+/// The cells to start from.
+#[derive(Clone)]
+pub(super) enum Soup {
+    /// Those that an id makes.
+    Hashed(Symmetry, String),
+    /// A user's own, cropped to their box.
+    Given(Arc<Cells>),
 }
 
+impl Soup {
+    pub fn pattern(&self, stepper: &Stepper) -> Result<Pattern, RunError> {
+        let rule = stepper.kernel.rule();
+        match self {
+            Self::Hashed(symmetry, id) => Ok(symmetry.soup(id).with_rule(rule.clone())?),
+            Self::Given(cells) => Ok(cells.to_pattern(rule)),
+        }
+    }
+
+    fn draw(&self, field: &mut Field) {
+        match self {
+            Self::Hashed(symmetry, id) => {
+                symmetry.draw(id, |corner, rows| field.draw(0, corner.map(|at| at + ORIGIN), rows));
+            }
+            Self::Given(cells) => {
+                let corner = cells.size().map(|side| ORIGIN - side / 2);
+                (cells.words_moved(corner))
+                    .for_each(|(at, plane, bits)| field.draw(plane.into(), at, &[bits]));
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
     /// By this generation, if not earlier.
     Settled(u64),
     Grows,
     Unsettled,
+}
+
+/// What a soup leaves.
+#[derive(Default)]
+pub(super) struct Remains {
+    pub objects: Objects,
+    /// One for each apgcode among them that holds no cells.
+    pub specimens: Vec<(String, Specimen)>,
+}
+
+impl Remains {
+    pub fn clear(&mut self) {
+        self.objects.clear();
+        self.specimens.clear();
+    }
 }
 
 /// The field as it once was, to be recognised if it comes again.
@@ -51,168 +85,173 @@ struct Snapshot {
     /// False once a ship has come or gone.
     is_valid: bool,
     awake: Patches,
-    contents: Vec<(Patch, Contents)>,
+    occupied: Patches,
+    contents: Vec<Contents>,
 }
 
 impl Snapshot {
-    fn contents_of(field: &Field) -> impl Iterator<Item = (Patch, Contents)> {
-        field.occupied().iter().map(|patch| (patch, field.contents(patch)))
+    fn contents_of(field: &Field) -> impl Iterator<Item = Contents> {
+        field.occupied().iter().flat_map(|patch| field.contents(patch))
     }
 
-    /// A period of the field, if it is as in the snapshot again. Takes a new one when that is due.
+    /// A period of the field, if it is as in the snapshot again.
     #[inline]
-    fn period(&mut self, field: &Field, time: i64) -> Result<Option<i64>, TooLarge> {
-        if self.is_valid
+    fn period(&self, field: &Field, time: i64) -> Option<i64> {
+        let is_back = self.is_valid
             && self.awake == *field.awake()
-            && Self::contents_of(field).eq(self.contents.iter().copied())
-        {
-            return Ok(Some(time - self.time));
-        }
-        if time - self.time >= SHORTEST_WAIT + time / WAIT_SHARE {
+            && self.occupied == *field.occupied()
+            && Self::contents_of(field).eq(self.contents.iter().copied());
+        is_back.then_some(time - self.time)
+    }
+
+    /// Takes a new snapshot if one is due, and says whether it was.
+    #[inline]
+    fn renew(&mut self, field: &Field, time: i64) -> bool {
+        let is_due = time - self.time >= SHORTEST_WAIT + time / WAIT_SHARE;
+        if is_due {
             (self.time, self.is_valid) = (time, true);
             self.awake.clone_from(field.awake());
+            self.occupied.clone_from(field.occupied());
             self.contents.clear();
-            self.contents.extend(Self::contents_of(field));
-            let words = self.contents.iter().flat_map(|(_, contents)| contents.as_flattened());
-            if self.contents.len() * SIDE * SIDE > MOST_FIELD_CELLS as usize
-                && words.map(|word| word.count_ones()).sum::<u32>() > MOST_FIELD_CELLS
-            {
-                return Err(TooLarge);
-            }
+            Self::contents_of(field).for_each(|contents| self.contents.push(contents));
         }
-        Ok(None)
+        is_due
     }
 }
 
-/// A field, and all else that one thread needs to run soups on it.
-pub(super) struct SoupRunner {
-    pub known: KnownObjects,
-    /// The objects of the last soup, if it settled.
-    pub found: Vec<Object>,
-    pub stepper: Arc<Stepper<'static>>,
-    pub symmetry: Symmetry,
-    last_field_generation: i64,
-    field: Field,
+/// All that goes with one field.
+#[derive(Default)]
+struct Slot {
+    /// The soup on the field, and its number.
+    soup: Option<(u64, Soup)>,
+    time: i64,
     ships: EscapedShips,
     snapshot: Snapshot,
+    /// Set while the field repeats, and only a ship on its way back can change that.
+    awaits_ship: bool,
+}
+
+/// Some fields, and all else that one thread needs to run soups.
+pub(super) struct SoupRunner {
+    pub known: KnownObjects,
+    stepper: Arc<Stepper<'static>>,
+    limits: Limits,
+    /// There are none for a rule that does not run on bit planes.
+    fields: Vec<Field>,
+    slots: Vec<Slot>,
+    visits: Visits,
+    remains: Remains,
 }
 
 impl SoupRunner {
-    pub fn new(stepper: Arc<Stepper<'static>>, symmetry: Symmetry) -> Self {
-        let (known, found, field, ships, snapshot) = Default::default();
-        let last_field_generation = last_generation(stepper.kernel.rule()) as i64 / 2;
-        Self { known, found, stepper, symmetry, last_field_generation, field, ships, snapshot }
+    pub fn new(stepper: Arc<Stepper<'static>>, limits: Limits) -> Self {
+        let count = if stepper.kernel.prefers_planes() { FIELDS } else { 0 };
+        Self::with_fields(stepper, limits, count)
     }
 
-    pub fn run(&mut self, id: &str) -> Result<Outcome, RunError> {
-        self.found.clear();
-        match self.on_field(id) {
-            Ok(time) => Ok(Outcome::Settled(time as u64)),
-            Err(TooLarge) => self.by_classifier(id),
+    pub fn with_fields(stepper: Arc<Stepper<'static>>, limits: Limits, count: usize) -> Self {
+        let fields = (0..count).map(|_| Field::new(stepper.kernel.planes())).collect();
+        let slots = (0..count).map(|_| Slot::default()).collect();
+        let (known, visits, remains) = Default::default();
+        Self { known, stepper, limits, fields, slots, visits, remains }
+    }
+
+    /// Runs numbered soups, and hands over each as it ends, which is not quite in order.
+    pub fn run(
+        &mut self,
+        soups: impl Iterator<Item = (u64, Soup)>,
+        mut ended: impl FnMut(u64, Outcome, &Remains, &KnownObjects),
+    ) -> Result<(), RunError> {
+        let mut soups = soups.fuse();
+        if self.fields.is_empty() {
+            return soups.try_for_each(|(number, soup)| {
+                let outcome = self.classify(&soup)?;
+                ended(number, outcome, &self.remains, &self.known);
+                Ok(())
+            });
         }
+        (0..self.fields.len()).for_each(|index| self.start(index, soups.next()));
+        while self.slots.iter().any(|slot| slot.soup.is_some()) {
+            let passes = INSPECTION as usize / PASS;
+            Field::advance(&mut self.fields, &self.stepper.kernel, passes, &mut self.visits);
+            for index in 0..self.fields.len() {
+                let Some(outcome) = self.inspect(index).transpose() else { continue };
+                let (number, soup) = self.slots[index].soup.take().expect("a soup has ended");
+                let outcome = outcome.or_else(|TooLarge| self.classify(&soup))?;
+                ended(number, outcome, &self.remains, &self.known);
+                self.start(index, soups.next());
+            }
+        }
+        Ok(())
     }
 
-    /// Returns a generation by which the soup had settled.
-    fn on_field(&mut self, id: &str) -> Result<i64, TooLarge> {
-        let Self { field, ships, snapshot, stepper, known, found, .. } = self;
-        let kernel = &stepper.kernel;
+    fn classify(&mut self, soup: &Soup) -> Result<Outcome, RunError> {
+        let Self { stepper, limits, known, remains, .. } = self;
+        classified::run(&soup.pattern(stepper)?, *limits, stepper, known, remains)
+    }
+
+    fn start(&mut self, index: usize, soup: Option<(u64, Soup)>) {
+        let (field, slot) = (&mut self.fields[index], &mut self.slots[index]);
         field.clear();
-        ships.clear();
-        (snapshot.time, snapshot.is_valid) = (0, false);
-        // A soup without symmetry, which is the lower left of its rows, lies in the middle of a patch.
-        let corner = (PATCHES / 2 * SIDE + (SIDE - SQUARE) / 2) as i64;
-        field.draw([corner, corner - SQUARE as i64], &self.symmetry.rows(id))?;
+        slot.ships.clear();
+        (slot.time, slot.awaits_ship) = (0, false);
+        (slot.snapshot.time, slot.snapshot.is_valid) = (0, false);
+        soup.iter().for_each(|(_, soup)| soup.draw(field));
+        slot.soup = soup;
+    }
 
-        let mut awaits_ship = false;
-        for time in (INSPECTION..self.last_field_generation).step_by(INSPECTION as usize) {
-            field.advance(kernel, INSPECTION as usize / PASS)?;
-            if ships.put_back(field, time)?
-                || (time % ESCAPE_INTERVAL == 0
-                    && !field.is_asleep()
-                    && ships.take_off_field(field, time, known))
-            {
-                (snapshot.is_valid, awaits_ship) = (false, false);
-                continue;
-            } else if awaits_ship {
-                continue;
-            }
-            let period =
-                if field.is_asleep() { Some(PASS as i64) } else { snapshot.period(field, time)? };
-            let Some(period) = period else { continue };
-            // This takes the field round to where it was, so `time` need not count it.
-            field.trace(kernel, period as usize / PASS)?;
-            if ships.avoids(field.marked(), time) {
-                found.extend(ships.objects());
-                let are_known = field.take_clusters(|cluster| {
-                    known.recognise(cluster.rows, period as u64, stepper, found).is_ok()
-                });
-                return if are_known { Ok(time - period) } else { Err(TooLarge) };
-            }
-            field.clear_envelope();
-            awaits_ship = true;
+    /// Looks at a field after it has advanced, and says how its soup has ended, if it has. The
+    /// field gives up at half of each limit, so that the classifier alone decides what is past them.
+    #[inline]
+    fn inspect(&mut self, index: usize) -> Result<Option<Outcome>, TooLarge> {
+        let Self { stepper, limits, known, visits, remains, .. } = self;
+        let (field, slot) = (&mut self.fields[index], &mut self.slots[index]);
+        let Slot { soup: Some(_), time, ships, snapshot, awaits_ship } = slot else {
+            return Ok(None);
+        };
+        *time += INSPECTION;
+        let (time, kernel) = (*time, &stepper.kernel);
+        field.check_fit()?;
+        if time as u64 >= limits.generations / 2 {
+            return Err(TooLarge);
+        } else if limits
+            .early_cells(time as u64)
+            .is_some_and(|most| field.population() + ships.population(time) > most)
+        {
+            remains.clear();
+            return Ok(Some(Outcome::Unsettled));
+        } else if ships.put_back(field, time)
+            || (time % ESCAPE_INTERVAL == 0
+                && !field.is_asleep()
+                && ships.take_off_field(field, time, known))
+        {
+            (snapshot.is_valid, *awaits_ship) = (false, false);
+            return Ok(None);
+        } else if *awaits_ship {
+            return Ok(None);
         }
-        Err(TooLarge)
-    }
-
-    pub fn by_classifier(&mut self, id: &str) -> Result<Outcome, RunError> {
-        self.found.clear();
-        let Self { stepper, known, found, .. } = self;
-        let outcome = classify(stepper, self.symmetry, id, 0, |classifier, finding| {
-            let counts = classifier.objects(&finding, None)?;
-            match &finding.behaviour {
-                Behaviour::Growth(_) => return Ok(Outcome::Grows),
-                Behaviour::Ash(ash) => {
-                    let orbits = ash.groups.iter().map(|group| &group.orbit);
-                    for ship in orbits.filter(|orbit| orbit.cycle.is_moving()) {
-                        known.learn_ship(&ship.phases[0], ship.cycle, stepper)?;
-                    }
-                }
-                &Behaviour::Cycle(cycle) if cycle.is_moving() => known.learn_ship(
-                    &Cells::of(&finding.pattern, &stepper.budget)?,
-                    cycle,
-                    stepper,
-                )?,
-                Behaviour::Cycle(_) => {}
-            }
-            found.extend(known.numbers(counts.ok_or(Limit::Size)?));
-            Ok(Outcome::Settled(finding.time))
+        let period =
+            if field.is_asleep() { Some(PASS as i64) } else { snapshot.period(field, time) };
+        let Some(period) = period else {
+            let most = limits.cells / 2;
+            let may_be_full = snapshot.renew(field, time)
+                && (snapshot.contents.len() * SIDE * SIDE) as u64 > most;
+            return if may_be_full && field.population() > most { Err(TooLarge) } else { Ok(None) };
+        };
+        // This takes the field round to where it was, so `time` need not count it.
+        field.trace(kernel, period as usize / PASS, visits);
+        field.check_fit()?;
+        if !ships.avoids(field.marked(), time) {
+            field.clear_envelope();
+            *awaits_ship = true;
+            return Ok(None);
+        }
+        remains.clear();
+        let found = &mut remains.objects;
+        ships.objects().for_each(|objects| found.add(objects));
+        let are_known = field.take_clusters(true, |cluster| {
+            known.recognise(cluster.shape, period as u64, stepper, found).is_ok()
         });
-        Ok(outcome?.unwrap_or(Outcome::Unsettled))
-    }
-}
-
-/// The exact lifespan of a soup that has settled by generation `bound`.
-pub(super) fn lifespan(
-    stepper: &Stepper,
-    symmetry: Symmetry,
-    id: String,
-    bound: u64,
-) -> Result<Option<LongLived>, RunError> {
-    let end = classify(stepper, symmetry, &id, bound, |classifier, finding| {
-        classifier.lifespan(&finding)
-    })?;
-    Ok(end.and_then(|(lifespan, remains)| {
-        Some(LongLived { id, lifespan, final_population: remains.population().to_u64()? })
-    }))
-}
-
-/// Classifies a soup from generation `first` on, and describes it unless it is unsettled.
-fn classify<T>(
-    stepper: &Stepper,
-    symmetry: Symmetry,
-    id: &str,
-    first: u64,
-    describe: impl FnOnce(&Classifier, Finding) -> Result<T>,
-) -> Result<Option<T>, RunError> {
-    let rule = stepper.kernel.rule();
-    let classifier = Classifier::new(&symmetry.soup(id).with_rule(rule.clone())?, stepper);
-    let times = first..=last_generation(rule);
-    let finding = classifier.classify(times, MOST_CELLS, &AtomicU64::new(0), |_| Ok(None));
-    match finding.and_then(|finding| describe(&classifier, finding)) {
-        Ok(description) => Ok(Some(description)),
-        // The counts must not depend on the memory cap.
-        Err(GaveUp::At(Limit::Memory)) => Err(RunError::OutOfMemory),
-        Err(GaveUp::At(_)) => Ok(None),
-        Err(GaveUp::Failed(error)) => Err(error),
+        if are_known { Ok(Some(Outcome::Settled((time - period) as u64))) } else { Err(TooLarge) }
     }
 }

@@ -125,13 +125,7 @@ impl Classifier<'_> {
     fn found_again(&self, parts: &[Cells], cells: &Cells, period: u64) -> Option<Source> {
         let mut moved = parts.iter().filter(|part| !cells.contains(part, [0, 0]));
         let Some(largest) = moved.next() else { return Some(Source::Gun) };
-        let ([x, y], farthest) = (largest.positions().next()?, period as i64 * self.stepper.reach);
-        let shifts = cells.positions().map(|at| [at[0] - x, at[1] - y]);
-        let shift @ [dx, dy] = shifts
-            .filter(|&[dx, dy]| {
-                dx.abs().max(dy.abs()) <= farthest && cells.contains(largest, [dx, dy])
-            })
-            .min_by_key(|&[dx, dy]| (dx.abs() + dy.abs(), dy, dx))?;
+        let shift @ [dx, dy] = cells.nearest_copy(largest, period as i64 * self.stepper.reach)?;
         moved.all(|part| cells.contains(part, shift)).then_some(Source::Puffer { dx, dy })
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 
 use crate::analysis::budget::Limit;
 use crate::analysis::cells::Cells;
+use crate::analysis::stepper::Cycle;
 use crate::pattern::{Pattern, Rect, Symmetry};
 use crate::rule::Rule;
 
@@ -201,16 +201,7 @@ impl Identity {
     /// The speed of a spaceship or a puffer, such as `c/4 diagonal` or `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
         let (dx, dy, period) = self.travel()?;
-        let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
-        let common = dx.gcd(&dy).gcd(&period);
-        let (far, near, period) = (dx.max(dy) / common, dx.min(dy) / common, period / common);
-        let distance = if far == 1 { String::new() } else { far.to_string() };
-        let time = if period == 1 { String::new() } else { format!("/{period}") };
-        Some(match near {
-            0 => format!("{distance}c{time} orthogonal"),
-            _ if near == far => format!("{distance}c{time} diagonal"),
-            _ => format!("({far},{near})c{time} oblique"),
-        })
+        Cycle { period, shift: [dx, dy] }.speed()
     }
 
     fn travel(&self) -> Option<(i64, i64, u64)> {

@@ -26,7 +26,7 @@ mod settled;
 mod symmetry;
 #[cfg(test)]
 mod tests;
-mod trend;
+pub(super) mod trend;
 
 use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -141,7 +141,7 @@ impl Identity {
                 "min_population": it.population.as_ref().map(RangeInclusive::start),
                 "max_population": it.population.as_ref().map(RangeInclusive::end),
                 "mod": it.mod_period, "volatility": it.volatility, "strict_volatility": it.strict_volatility,
-                "rotor": it.rotor, "stator": it.stator, "symmetry": it.symmetry.map(<&str>::from),
+                "rotor": it.rotor, "stator": it.stator, "symmetry": it.symmetry.map(|symmetry| symmetry.to_string()),
                 "bounds": it.bounds.as_ref().map(exact),
                 "min_rule": it.min_rule.as_ref().map(Rule::to_string),
                 "max_rule": it.max_rule.as_ref().map(Rule::to_string),

@@ -50,7 +50,6 @@ pub(super) fn possible_mods(Cycle { period, shift: [dx, dy] }: Cycle, unit: u64)
 
 /// Catagolue's name for the symmetry of a pattern as it stands.
 pub(super) fn symmetry(pattern: &Pattern) -> Option<Symmetry> {
-    use Symmetry::*;
     use Transform::*;
 
     let bounds = pattern.bounds()?;
@@ -58,18 +57,20 @@ pub(super) fn symmetry(pattern: &Pattern) -> Option<Symmetry> {
     // The centre is in a cell, on an edge or at a corner.
     let by_centre =
         |names: [Symmetry; 3]| names[usize::from(even_width) + usize::from(even_height)];
-    let by_axis = |is_even| if is_even { D2Plus2 } else { D2Plus1 };
+    let by_axis = |is_even| if is_even { Symmetry::D2Plus2 } else { Symmetry::D2Plus1 };
     let has = |transform| is_image(pattern, transform, pattern);
     Some(match (has(RotateHalf), has(FlipHorizontal), has(Transpose)) {
-        (_, true, true) => by_centre([D8_1, D8_4, D8_4]),
-        (true, true, _) => by_centre([D4Plus1, D4Plus2, D4Plus4]),
-        (true, _, true) => by_centre([D4X1, D4X4, D4X4]),
-        (true, ..) if has(RotateClockwise) => by_centre([C4_1, C4_4, C4_4]),
-        (true, ..) => by_centre([C2_1, C2_2, C2_4]),
+        (_, true, true) => by_centre([Symmetry::D8_1, Symmetry::D8_4, Symmetry::D8_4]),
+        (true, true, _) => by_centre([Symmetry::D4Plus1, Symmetry::D4Plus2, Symmetry::D4Plus4]),
+        (true, _, true) => by_centre([Symmetry::D4X1, Symmetry::D4X4, Symmetry::D4X4]),
+        (true, ..) if has(RotateClockwise) => {
+            by_centre([Symmetry::C4_1, Symmetry::C4_4, Symmetry::C4_4])
+        }
+        (true, ..) => by_centre([Symmetry::C2_1, Symmetry::C2_2, Symmetry::C2_4]),
         (_, true, _) => by_axis(even_width),
-        (.., true) => D2X,
-        _ if has(AntiTranspose) => D2X,
+        (.., true) => Symmetry::D2X,
+        _ if has(AntiTranspose) => Symmetry::D2X,
         _ if has(FlipVertical) => by_axis(even_height),
-        _ => C1,
+        _ => Symmetry::C1,
     })
 }

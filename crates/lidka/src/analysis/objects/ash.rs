@@ -31,6 +31,16 @@ impl Group {
         let cell = self.orbit.phases[0].positions().next().expect("a group has cells");
         [0, 1].map(|axis| self.origin[axis] + cell[axis])
     }
+
+    /// Its cells at time 0.
+    pub fn cells(&self) -> Cells {
+        cells_at([self], 0)
+    }
+
+    /// The same with their corner at the origin, and their cycle.
+    pub fn shape(&self) -> (Cells, Cycle) {
+        (self.orbit.phases[0].clone(), self.orbit.cycle)
+    }
 }
 
 /// A pattern, cut into the parts that keep apart for some generations. Time 0 is when it was cut.

@@ -54,3 +54,21 @@ pub(super) fn count_one(
     }
     Ok([(apgcode.map_or_else(|| apgcode::of(cells, cycle, stepper), Ok)?, 1)].into())
 }
+
+/// Shows `visit` each object in cells whose cycle is known: its apgcode, its cells and its own cycle.
+pub(super) fn for_each(
+    cells: &Cells,
+    cycle: Cycle,
+    stepper: &Stepper,
+    visit: &mut dyn FnMut(String, &Cells, Cycle),
+) -> Result<()> {
+    let parts = split::parts(cells, cycle, stepper)?;
+    if parts.len() < 2 {
+        visit(apgcode::of(cells, cycle, stepper)?, cells, cycle);
+        return Ok(());
+    }
+    parts.iter().try_for_each(|part| {
+        let cycle = stepper.cycle(part, cycle.period)?.ok_or(Limit::Generations)?;
+        for_each(part, cycle, stepper, visit)
+    })
+}

@@ -197,7 +197,7 @@ fn the_address_of_a_soup_is_that_soup() {
         let address = format!("https://catagolue.hatsya.com/hashsoup/{symmetry}/k_abc7/b36s23");
         assert_eq!(options().resolve(address).unwrap().pattern, soup);
     }
-    assert!(refusal("https://catagolue.hatsya.com/hashsoup/8x32/a/b3s23").contains("symmetries"));
+    assert!(refusal("https://catagolue.hatsya.com/hashsoup/C6/a/b3s23").contains("symmetries"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A pattern reads the same whatever is around it, and what is around it never becomes cells.
 
 use super::{BLINK, GLIDER, assert_refused, cells, corner, load, options, read};
+use crate::{ReadError, ReadOptions};
 
 /// One glider in every format, each without a final line end.
 const SAMPLES: &[&str] = &[
@@ -202,4 +203,21 @@ fn a_rule_file_is_found_before_or_after_its_pattern() {
         assert_eq!(cells(&loaded.pattern).into_values().collect::<Vec<_>>(), [1, 2], "{text}");
         assert!(!loaded.more_patterns);
     }
+}
+
+#[test]
+fn each_of_many_patterns_is_read_whatever_lies_between() {
+    let populations = |bytes: &[u8]| -> Result<Vec<String>, String> {
+        let patterns = ReadOptions::default().read_each(bytes).unwrap();
+        let populations = patterns.map(|pattern| Ok(pattern?.population().to_string()));
+        populations.collect::<Result<_, ReadError>>().map_err(|error| error.to_string())
+    };
+    let text = "Look at these!\r\n#C Wow!\r\nx = 3, y = 1\r\n3o\r\n!\r\nand\nx = 2, y = 2\n2o$2o!\n\nxq4_153\n\
+                !Name: one\n!A pair\nOO\n..\n!Name: two\nO.\n..";
+    let utf16 = [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes);
+    for bytes in [text.into(), Vec::from_iter(utf16)] {
+        assert_eq!(populations(&bytes).unwrap(), ["3", "4", "5", "2", "1"]);
+    }
+    assert!(populations(b"3o!\n\nx = 1, y = 1\n3?!\n").unwrap_err().starts_with("line 4"));
+    assert!(populations(b"Dear diary!\n").unwrap_err().contains("no pattern"));
 }

@@ -128,6 +128,12 @@ pub(crate) trait Vector: Shifts + Pod {
         occupied
     }
 
+    /// Stores every lane but the first and the last, whose words stay as they are.
+    #[inline(always)]
+    fn store_inner_lanes(self, words: &mut [u32; 16]) {
+        words[2..14].copy_from_slice(bytemuck::cast_slice(&self.lanes().0[1..7]));
+    }
+
     /// Rotates the whole vector by half a lane, toward the last.
     #[inline(always)]
     fn half_slide_up(self) -> Self {

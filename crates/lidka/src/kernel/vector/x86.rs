@@ -47,6 +47,10 @@ impl Vector for Avx512 {
         unsafe { _mm512_test_epi64_mask(self.0, self.0) }
     }
     #[inline(always)]
+    fn store_inner_lanes(self, words: &mut [u32; 16]) {
+        unsafe { _mm512_mask_storeu_epi64(words.as_mut_ptr().cast(), 0b0111_1110, self.0) }
+    }
+    #[inline(always)]
     fn half_slide_up(self) -> Self {
         Self(unsafe { _mm512_alignr_epi32::<15>(self.0, self.0) })
     }

@@ -2,13 +2,18 @@
 //!
 //! A soup's activity is a few blobs some twenty cells across, so the field's patches are much
 //! smaller than an engine's tiles, and lie in a flat array with no map to consult. A patch sleeps
-//! once it looks as it did one pass earlier. Invariant: a sleeping patch is the same in both planes.
+//! once it looks as it did one pass earlier. Invariant: a sleeping patch is the same in both copies.
+//!
+//! Several fields advance together, so that the processor has other patches to work on while one
+//! soup waits for its last pass.
 
 mod clusters;
 mod pass;
 mod patches;
 
+pub(crate) use self::clusters::Shape;
 use self::pass::Passes;
+pub(crate) use self::pass::Visits;
 pub(crate) use self::patches::{Patch, Patches};
 use crate::kernel::Kernel;
 use crate::pattern::block::set_bits;
@@ -27,15 +32,29 @@ const CORE: u32 = ((1 << SIDE) - 1) << PASS;
 const HALF_STRIP: usize = PATCHES * SIDE / 2 + 16;
 const STRIP: usize = 2 * HALF_STRIP;
 
+/// The fields that advance together. More hide more waiting, until they crowd the cache.
+pub(crate) const FIELDS: usize = 8;
+
 /// The cells no longer fit the field, or a cluster of them its frame.
 pub(crate) struct TooLarge;
 
 /// The even rows of a patch, then the odd.
 pub(crate) type Contents = [[u32; SIDE / 2]; 2];
 
+#[inline(always)]
+fn union(mut first: Contents, second: Contents) -> Contents {
+    first
+        .as_flattened_mut()
+        .iter_mut()
+        .zip(second.as_flattened())
+        .for_each(|(all, new)| *all |= new);
+    first
+}
+
 /// A word for each row of each patch. Down a column of patches the even rows come first and then
-/// the odd, so a patch with the halo above and below it is two plain loads.
-struct Plane(Box<[u32; PATCHES * STRIP]>);
+/// the odd, so a patch with the halo above and below it is two plain loads. There is a spare
+/// column at each side and a spare halo on top, so that the compiler can see that every load is in bounds.
+struct Plane(Box<[u32; (PATCHES + 2) * STRIP]>);
 
 impl Default for Plane {
     fn default() -> Self {
@@ -46,7 +65,7 @@ impl Default for Plane {
 impl Plane {
     #[inline(always)]
     fn index(column: usize, y: usize) -> usize {
-        column * STRIP + y % 2 * HALF_STRIP + y / 2
+        (column + 1) * STRIP + y % 2 * HALF_STRIP + (y + PASS) / 2
     }
 
     #[inline(always)]
@@ -71,86 +90,116 @@ impl Plane {
     }
 }
 
-/// The column and row of each patch that a pass visits.
-struct Visits(Box<[[u8; 2]; PATCHES * PATCHES + PATCHES]>);
-
-impl Default for Visits {
-    fn default() -> Self {
-        Self(bytemuck::zeroed_box())
-    }
-}
-
-/// The cells of a two-state rule, at an even generation.
+/// One bit of each cell's state.
 #[derive(Default)]
-pub(crate) struct Field {
+struct Layer {
     cells: Plane,
     /// The cells one pass ago, which the next pass overwrites.
     spare: Plane,
+}
+
+/// The cells of a two-state or Generations rule, at an even generation.
+#[derive(Default)]
+pub(crate) struct Field {
+    lowest: Layer,
+    /// The other bits of the states, if there are more than two.
+    higher: Vec<Layer>,
     /// Marks on cells that have been alive, which join the live ones into clusters.
     envelope: Plane,
     awake: Patches,
-    visits: Visits,
     occupied: Patches,
     marked: Patches,
+    /// Set when cells reach the margin, after which the field stands still until it is cleared.
+    has_overflowed: bool,
 }
 
 impl Field {
-    pub fn clear(&mut self) {
-        self.cells.erase(&self.occupied);
-        self.spare.erase(&self.occupied);
-        self.spare.erase(&self.awake);
-        self.occupied.clear();
-        self.awake.clear();
-        self.clear_envelope();
+    pub fn new(planes: usize) -> Self {
+        Self { higher: (1..planes).map(|_| Layer::default()).collect(), ..Self::default() }
     }
 
-    /// Adds live cells, given as rows with the leftmost cell in the lowest bit.
-    pub fn draw(&mut self, [left, top]: [i64; 2], rows: &[u64]) -> Result<(), TooLarge> {
-        let width = u64::BITS - rows.iter().fold(0, |all, row| all | row).leading_zeros();
-        let [right, bottom] = [left + i64::from(width) - 1, top + rows.len() as i64 - 1];
+    pub fn planes(&self) -> usize {
+        1 + self.higher.len()
+    }
+
+    #[inline(always)]
+    fn layers(&self) -> impl Iterator<Item = &Layer> {
+        [&self.lowest].into_iter().chain(&self.higher)
+    }
+
+    #[inline(always)]
+    fn layers_mut(&mut self) -> impl Iterator<Item = &mut Layer> {
+        [&mut self.lowest].into_iter().chain(&mut self.higher)
+    }
+
+    pub fn clear(&mut self) {
+        let Self { lowest, higher, occupied, awake, .. } = self;
+        occupied.add_all(awake);
+        for layer in [lowest].into_iter().chain(higher) {
+            layer.cells.erase(occupied);
+            layer.spare.erase(occupied);
+        }
+        occupied.clear();
+        awake.clear();
+        self.clear_envelope();
+        self.has_overflowed = false;
+    }
+
+    /// Adds cells to one plane, given as rows with the leftmost cell in the lowest bit.
+    pub fn draw(&mut self, plane: usize, [left, top]: [i64; 2], rows: &[u64]) {
+        let Some(last) = rows.iter().fold(0, |all, row| all | row).checked_ilog2() else { return };
+        let [right, bottom] = [left + i64::from(last), top + rows.len() as i64 - 1];
         let halo = PASS as i64;
         let woken = Patches::covering([left - halo, top - halo], [right + halo, bottom + halo]);
         if woken.iter().any(|&lines| lines == 0 || lines & MARGIN != 0) {
-            return Err(TooLarge);
+            self.has_overflowed = true;
+            return;
         }
         self.awake.add(woken);
         let covered = Patches::covering([left, top], [right, bottom]);
         // Any of these that is in fact empty is awake, so the next pass puts it right.
         self.occupied.add(covered);
+        let cells = &mut self.layers_mut().nth(plane).expect("the rule has this plane").cells;
         for column in set_bits(covered[0]) {
             let skipped = (column + 1) * SIDE - left as usize;
             for (y, &row) in (top as usize..).zip(rows) {
                 let word = (u128::from(row) << (SIDE + PASS) >> skipped) as u32;
-                self.cells.0[Plane::index(column, y)] |= word & CORE;
+                cells.0[Plane::index(column, y)] |= word & CORE;
             }
         }
-        Ok(())
     }
 
     /// Empties some patches.
     pub fn erase(&mut self, patches: &Patches) {
-        self.cells.erase(patches);
-        self.spare.erase(patches);
+        for layer in self.layers_mut() {
+            layer.cells.erase(patches);
+            layer.spare.erase(patches);
+        }
         self.occupied.remove(patches);
         self.awake.add_around(patches);
     }
 
-    /// Runs `passes` times [`PASS`] generations.
-    /// After a failure the field is empty.
-    pub fn advance(&mut self, kernel: &Kernel, passes: usize) -> Result<(), TooLarge> {
-        Passes::<false>::run_on(self, kernel, passes)
+    /// Runs each field for `passes` times [`PASS`] generations.
+    pub fn advance(fields: &mut [Self], kernel: &Kernel, passes: usize, visits: &mut Visits) {
+        kernel.cpu().run(Passes::<false> { fields, kernel, passes, visits });
     }
 
     /// Advances, and marks in the envelope every cell that is alive on the way.
-    pub fn trace(&mut self, kernel: &Kernel, passes: usize) -> Result<(), TooLarge> {
+    pub fn trace(&mut self, kernel: &Kernel, passes: usize, visits: &mut Visits) {
         self.awake.add_around(&self.occupied);
-        Passes::<true>::run_on(self, kernel, passes)
+        let fields = std::slice::from_mut(self);
+        kernel.cpu().run(Passes::<true> { fields, kernel, passes, visits });
+    }
+
+    /// Confirms that the cells have stayed within the field, and so are right.
+    pub fn check_fit(&self) -> Result<(), TooLarge> {
+        if self.has_overflowed { Err(TooLarge) } else { Ok(()) }
     }
 
     /// Marks the live cells of some patches in the envelope.
     pub fn mark(&mut self, patches: &Patches) {
         for patch @ (column, row) in patches.iter() {
-            self.envelope.set(patch, &self.cells.get(patch));
+            self.envelope.set(patch, &self.live_cells(patch));
             self.marked.add([1 << column, 1 << row]);
         }
     }
@@ -178,9 +227,22 @@ impl Field {
         &self.marked
     }
 
+    /// Each plane of a patch.
     #[inline]
-    pub fn contents(&self, patch: Patch) -> Contents {
-        self.cells.get(patch)
+    pub fn contents(&self, patch: Patch) -> impl Iterator<Item = Contents> {
+        self.layers().map(move |layer| layer.cells.get(patch))
+    }
+
+    /// The cells of a patch that are in any state but 0.
+    #[inline]
+    fn live_cells(&self, patch: Patch) -> Contents {
+        let planes = self.higher.iter().map(|layer| layer.cells.get(patch));
+        planes.fold(self.lowest.cells.get(patch), union)
+    }
+
+    pub fn population(&self) -> u64 {
+        let words = self.occupied.iter().flat_map(|patch| self.live_cells(patch)).flatten();
+        words.map(|word| u64::from(word.count_ones())).sum()
     }
 
     /// Makes `detached` the occupied patches that no chain of others joins to a sleeping one, or to
@@ -188,6 +250,13 @@ impl Field {
     pub fn find_detached(&self, central: [u64; 2], detached: &mut Patches) {
         let [columns, rows] = central;
         detached.clear();
+        let has_moving_outlier = |row: usize| {
+            let central_columns = if rows >> row & 1 == 1 { columns } else { 0 };
+            self.occupied.rows[row] & self.awake.rows[row] & !central_columns != 0
+        };
+        if !set_bits(self.awake.used).any(has_moving_outlier) {
+            return;
+        }
         for row in set_bits(self.occupied.used) {
             let central_columns = if rows >> row & 1 == 1 { columns } else { 0 };
             detached.rows[row] =

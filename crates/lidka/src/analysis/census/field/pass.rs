@@ -3,22 +3,22 @@
 //! A patch and its halo are two vectors of sixteen 32-bit rows, the even rows in one and the odd in
 //! the other. The first and last lanes are then exactly the halo above and below.
 
-use std::cell::Cell;
 use std::mem::{swap, take};
 
 use super::{
-    CORE, Contents, Field, HALF_STRIP, MARGIN, PASS, PATCHES, Patch, SIDE, STRIP, TooLarge,
+    CORE, Contents, FIELDS, Field, HALF_STRIP, MARGIN, PASS, PATCHES, Patch, Plane, SIDE, STRIP,
+    union,
 };
 use crate::kernel::logic::{Line, Logic};
-use crate::kernel::window::line;
-use crate::kernel::{Job, Kernel, Lanes, LogicJob, Vector};
+use crate::kernel::window::{Window, Words, line};
+use crate::kernel::{Job, Kernel, Lanes, LogicJob, MAX_PLANES, Vector, marks};
 use crate::pattern::block::set_bits;
 
 const WEST_BORDER: u32 = ((1 << PASS) - 1) << PASS;
 const EAST_BORDER: u32 = ((1 << PASS) - 1) << SIDE;
 /// Patches that are run side by side. One alone leaves the processor waiting on its own last result, but
 /// only AVX-512 has the registers for more.
-const INTERLEAVED: usize = 3;
+const INTERLEAVED: usize = PASS;
 const LISTED_AT_ONCE: usize = 4;
 
 /// For the lanes of a patch that changed: whether the rows of patches above it, level with it and
@@ -33,24 +33,30 @@ const DISTURBED: [u32; 256] = {
     table
 };
 
-pub(super) struct Passes<'a, const TRACE: bool> {
-    field: &'a mut Field,
-    kernel: &'a Kernel,
-    passes: usize,
-    outcome: &'a Cell<Result<(), TooLarge>>,
+/// The column, row and field of a patch to visit. The last byte is padding.
+type Visit = [u8; 4];
+
+/// The patches that are being loaded, run and committed, rounded up to a power of two.
+const IN_HAND: usize = 4 * INTERLEAVED;
+
+/// Working space for a pass.
+pub(crate) struct Visits {
+    list: Box<[Visit; FIELDS * PATCHES * PATCHES + PATCHES]>,
+    /// The patches in hand as they were before the pass, in a ring.
+    before: Box<[[Lanes; 2]; IN_HAND]>,
 }
 
-impl<const TRACE: bool> Passes<'_, TRACE> {
-    pub fn run_on(field: &mut Field, kernel: &Kernel, passes: usize) -> Result<(), TooLarge> {
-        let outcome = Cell::new(Ok(()));
-        kernel.cpu().run(Passes::<TRACE> { field, kernel, passes, outcome: &outcome });
-        if outcome.into_inner().is_err() {
-            // The pass was left half done.
-            *field = Field::default();
-            return Err(TooLarge);
-        }
-        Ok(())
+impl Default for Visits {
+    fn default() -> Self {
+        Self { list: bytemuck::zeroed_box(), before: bytemuck::zeroed_box() }
     }
+}
+
+pub(super) struct Passes<'a, const TRACE: bool> {
+    pub fields: &'a mut [Field],
+    pub kernel: &'a Kernel,
+    pub passes: usize,
+    pub visits: &'a mut Visits,
 }
 
 impl<const TRACE: bool> Job for Passes<'_, TRACE> {
@@ -65,32 +71,42 @@ impl<const TRACE: bool> Job for Passes<'_, TRACE> {
 impl<V: Vector, const TRACE: bool> LogicJob<V> for Passes<'_, TRACE> {
     #[inline(always)]
     fn run(self, mut logic: impl Logic<V>) {
-        let field = self.field;
-        for _ in 0..self.passes {
-            let Some(count) = list_awake(field) else { return self.outcome.set(Err(TooLarge)) };
-            let mut woken_rows = 0;
-            if V::HAS_TERNARY {
-                // Visiting a patch twice does no harm.
-                let last = field.visits.0[count.saturating_sub(1)];
-                field.visits.0[count..][..INTERLEAVED].fill(last);
-                for first in (0..count).step_by(INTERLEAVED) {
-                    woken_rows |= visit::<V, TRACE, INTERLEAVED>(&mut logic, field, first);
+        let Self { fields, kernel, passes, visits } = self;
+        let states = kernel.rule().states();
+        for _ in 0..passes {
+            let mut count = 0_usize;
+            for (index, field) in (0..).zip(&mut *fields) {
+                count = list_awake(field, index, visits, count);
+            }
+            // Visiting a patch twice does no harm.
+            let last = visits.list[count.saturating_sub(1)];
+            visits.list[count..][..2 * INTERLEAVED].fill(last);
+            let groups = visits.list[..count.next_multiple_of(INTERLEAVED)].as_chunks().0;
+            if states > 2 {
+                for group in groups {
+                    visit_with_dying_cells::<V, TRACE>(&mut logic, fields, group, states);
                 }
+            } else if V::HAS_TERNARY && !TRACE {
+                visit_in_groups::<V>(&mut logic, fields, visits, count);
             } else {
-                for first in 0..count {
-                    woken_rows |= visit::<V, TRACE, 1>(&mut logic, field, first);
+                for &one in &visits.list[..count] {
+                    visit::<V, TRACE>(&mut logic, fields, one);
                 }
             }
-            field.awake.used = woken_rows;
-            swap(&mut field.cells, &mut field.spare);
+            for field in &mut *fields {
+                swap(&mut field.lowest.cells, &mut field.lowest.spare);
+                for layer in &mut field.higher {
+                    swap(&mut layer.cells, &mut layer.spare);
+                }
+            }
         }
     }
 }
 
-/// Moves the awake patches to the list of visits and counts them, unless any is in the margin.
+/// Moves a field's awake patches to the list, after `listed` others, and returns the new length.
 #[inline(always)]
-fn list_awake(field: &mut Field) -> Option<usize> {
-    let (rows, mut count, mut reached) = (field.awake.used, 0, 0);
+fn list_awake(field: &mut Field, index: u8, visits: &mut Visits, listed: usize) -> usize {
+    let (rows, mut count, mut reached) = (take(&mut field.awake.used), listed, 0);
     for row in set_bits(rows) {
         let mut columns = take(&mut field.awake.rows[row]);
         field.occupied.rows[row] &= !columns;
@@ -98,9 +114,10 @@ fn list_awake(field: &mut Field) -> Option<usize> {
         // Writing a few too many is cheaper than a loop whose length cannot be predicted.
         let mut written = count;
         count += columns.count_ones() as usize;
+        let in_row = u32::from_le_bytes([0, row as u8, index, 0]);
         loop {
-            for visit in &mut field.visits.0[written..][..LISTED_AT_ONCE] {
-                *visit = [columns.trailing_zeros() as u8, row as u8];
+            for visit in &mut visits.list[written..][..LISTED_AT_ONCE] {
+                *visit = (in_row | columns.trailing_zeros()).to_le_bytes();
                 columns &= columns.wrapping_sub(1);
             }
             written += LISTED_AT_ONCE;
@@ -110,78 +127,202 @@ fn list_awake(field: &mut Field) -> Option<usize> {
         }
     }
     field.occupied.used |= rows;
-    ((rows | reached) & MARGIN == 0).then_some(count)
+    if (rows | reached) & MARGIN != 0 {
+        overflow(field, &visits.list[listed..count]);
+        return listed;
+    }
+    count
 }
 
-/// Advances `COUNT` patches from the list, wakes those that they disturb, and returns the rows woken.
+/// Stops a field, and counts the patches that were to be visited as occupied, so that they get cleared.
+#[cold]
+fn overflow(field: &mut Field, visits: &[Visit]) {
+    visits.iter().for_each(|&[column, row, ..]| field.occupied.add([1 << column, 1 << row]));
+    field.has_overflowed = true;
+}
+
 #[inline(always)]
-fn visit<V: Vector, const TRACE: bool, const COUNT: usize>(
+fn place([column, row, field, _]: Visit) -> (usize, Patch) {
+    (field.into(), (usize::from(column) % PATCHES, usize::from(row) % PATCHES))
+}
+
+/// Advances one patch of a two-state rule.
+#[inline(always)]
+fn visit<V: Vector, const TRACE: bool>(
     logic: &mut impl Logic<V>,
-    field: &mut Field,
-    first: usize,
-) -> u64 {
-    let (mut patches, mut before) = ([(0, 0); COUNT], [[V::splat(0); 2]; COUNT]);
-    for (index, &[column, row]) in field.visits.0[first..][..COUNT].iter().enumerate() {
-        let (column, row) = (usize::from(column), usize::from(row));
-        let corner = (column - 1) * STRIP + (row * SIDE - PASS) / 2;
-        let around = &field.cells.0[corner..][..2 * STRIP + HALF_STRIP + 16];
-        before[index] = [with_halo(around), with_halo(&around[HALF_STRIP..])];
-        patches[index] = (column % PATCHES, row % PATCHES);
+    fields: &mut [Field],
+    visit: Visit,
+) {
+    let (field, patch) = place(visit);
+    let field = &mut fields[field];
+    let before = window(&field.lowest.cells, patch);
+    let (mut after, mut envelope) = (before, before);
+    for generation in 0..PASS {
+        after = step(logic, after, generation % 2 == 1);
+        envelope = either(envelope, after);
     }
-    let (mut after, mut envelopes) = (before, before);
-    // Given the count, the compiler unrolls this loop and then runs the patches one after another.
-    for generation in 0..std::hint::black_box(PASS) {
-        for index in 0..COUNT {
-            let [even, odd] = step(logic, after[index], generation % 2 == 1);
-            after[index] = [even, odd];
-            envelopes[index] = [envelopes[index][0].or(even), envelopes[index][1].or(odd)];
+    if TRACE {
+        add_to_envelope(field, patch, envelope);
+    }
+    commit(field, patch, before, after);
+}
+
+/// Advances `count` patches of a two-state rule, a group at a time.
+///
+/// Loading and committing take as long as the logic, but need other parts of the processor. So
+/// beside each generation of one group, a patch of the next is loaded and one of the last committed.
+#[inline(always)]
+fn visit_in_groups<V: Vector>(
+    logic: &mut impl Logic<V>,
+    fields: &mut [Field],
+    visits: &mut Visits,
+    count: usize,
+) {
+    let before: &mut [[V; 2]; IN_HAND] = bytemuck::cast_mut(&mut *visits.before);
+    let mut finished = [[V::splat(0); 2]; INTERLEAVED];
+    let visits = &visits.list[..count.next_multiple_of(INTERLEAVED) + INTERLEAVED];
+    if count == 0 {
+        return;
+    }
+    for index in 0..INTERLEAVED {
+        let (field, patch) = place(visits[index]);
+        before[index] = window(&fields[field].lowest.cells, patch);
+    }
+    for first in (0..count).step_by(INTERLEAVED) {
+        let mut cells = before.as_chunks::<INTERLEAVED>().0[first % IN_HAND / INTERLEAVED];
+        // Given the count, the compiler unrolls this loop and then runs the patches one after another.
+        for generation in 0..std::hint::black_box(PASS) {
+            for patch in &mut cells {
+                *patch = step(logic, *patch, generation % 2 == 1);
+            }
+            let next = first + INTERLEAVED + generation;
+            let (field, patch) = place(visits[next]);
+            before[next % IN_HAND] = window(&fields[field].lowest.cells, patch);
+            if let Some(last) = (first + generation).checked_sub(INTERLEAVED) {
+                let (field, patch) = place(visits[last]);
+                commit(
+                    &mut fields[field],
+                    patch,
+                    before[last % IN_HAND],
+                    finished[last % INTERLEAVED],
+                );
+            }
         }
+        finished = cells;
     }
-    let mut woken_rows = 0;
-    for index in 0..COUNT {
-        if TRACE {
-            add_to_envelope(field, patches[index], envelopes[index]);
-        }
-        woken_rows |= commit(field, patches[index], before[index], after[index]);
+    for last in (count - 1) / INTERLEAVED * INTERLEAVED..count {
+        let (field, patch) = place(visits[last]);
+        commit(&mut fields[field], patch, before[last % IN_HAND], finished[last % INTERLEAVED]);
     }
-    woken_rows
 }
 
 #[inline(always)]
-fn commit<V: Vector>(
-    field: &mut Field,
-    (column, row): Patch,
-    before: [V; 2],
-    after: [V; 2],
-) -> u64 {
-    field.spare.set((column, row), &contents(after));
-    let core = inner_rows::<V>(CORE);
-    field.occupied.rows[row] |= u64::from(after[0].or(after[1]).and(core).any()) << column;
+fn commit<V: Vector>(field: &mut Field, patch: Patch, before: [V; 2], after: [V; 2]) {
+    store(&mut field.lowest.spare, patch, after);
+    wake_around(field, patch, after, difference(before, after));
+}
 
-    let changed = after[0].xor(before[0]).or(after[1].xor(before[1]));
+/// The same for a Generations rule. The patches side by side are as large as one of the kernel's
+/// windows, in which it ages the cells.
+#[inline(always)]
+fn visit_with_dying_cells<V: Vector, const TRACE: bool>(
+    logic: &mut impl Logic<V>,
+    fields: &mut [Field],
+    group: &[Visit; INTERLEAVED],
+    states: u16,
+) {
+    type Group<V> = [[V; 2]; INTERLEAVED];
+    let planes = &mut [Window::default(); MAX_PLANES][..=fields[0].higher.len()];
+    let planes: &mut [Group<V>] = bytemuck::cast_slice_mut(planes);
+    for index in 0..INTERLEAVED {
+        let (field, patch) = place(group[index]);
+        for (plane, layer) in planes.iter_mut().zip(fields[field].layers()) {
+            plane[index] = window(&layer.cells, patch);
+        }
+    }
+    let mut envelopes: Group<V> = bytemuck::Zeroable::zeroed();
+    for _ in 0..PASS {
+        let dying: Group<V> = bytemuck::cast(marks::union(bytemuck::cast_slice(&planes[1..])));
+        let mut lives = planes[0];
+        for index in 0..INTERLEAVED {
+            let ([even, odd], dying) = (lives[index], dying[index]);
+            envelopes[index] = either(envelopes[index], either(lives[index], dying));
+            lives[index] = step(logic, [even.and_not(dying[0]), odd.and_not(dying[1])], false);
+        }
+        let lives: &mut Words = bytemuck::cast_mut(&mut lives);
+        marks::decay(bytemuck::cast_slice_mut(planes), lives, states);
+    }
+    for index in 0..INTERLEAVED {
+        let (field, patch) = place(group[index]);
+        let field = &mut fields[field];
+        if TRACE {
+            add_to_envelope(field, patch, envelopes[index]);
+        }
+        let (mut live, mut changed) = ([V::splat(0); 2], V::splat(0));
+        for (plane, layer) in planes.iter().zip(field.layers_mut()) {
+            store(&mut layer.spare, patch, plane[index]);
+            live = either(live, plane[index]);
+            changed = changed.or(difference(window(&layer.cells, patch), plane[index]));
+        }
+        wake_around(field, patch, live, changed);
+    }
+}
+
+#[inline(always)]
+fn either<V: Vector>(first: [V; 2], second: [V; 2]) -> [V; 2] {
+    [first[0].or(second[0]), first[1].or(second[1])]
+}
+
+/// The columns that differ in each pair of rows.
+#[inline(always)]
+fn difference<V: Vector>(first: [V; 2], second: [V; 2]) -> V {
+    first[0].xor(second[0]).or(first[1].xor(second[1]))
+}
+
+/// Notes whether a patch has live cells, and wakes every patch that can see one that changed.
+#[inline(always)]
+fn wake_around<V: Vector>(field: &mut Field, (column, row): Patch, live: [V; 2], changed: V) {
+    let core = inner_rows::<V>(CORE);
+    field.occupied.rows[row] |= u64::from(live[0].or(live[1]).and(core).any()) << column;
+
     let anywhere = usize::from(changed.and(core).occupied_lanes());
     let west = usize::from(changed.and(inner_rows(WEST_BORDER)).occupied_lanes());
     let east = usize::from(changed.and(inner_rows(EAST_BORDER)).occupied_lanes());
     let woken = DISTURBED[west] | DISTURBED[anywhere] << 1 | DISTURBED[east] << 2;
-    for (columns, woken) in field.awake.rows[row - 1..=row + 1].iter_mut().zip(woken.to_le_bytes())
-    {
-        *columns |= u64::from(woken) << (column - 1);
-    }
-    u64::from(DISTURBED[anywhere] >> 24) << (row - 1)
+    let [above, level, below, _] = woken.to_le_bytes().map(u64::from);
+    // Indices that wrap need no check, and keep the compiler from merging these into one wide
+    // store, which the next patch's load would have to wait for.
+    let (west, north, south) =
+        ((column + PATCHES - 1) % PATCHES, (row + PATCHES - 1) % PATCHES, (row + 1) % PATCHES);
+    field.awake.rows[north] |= above << west;
+    field.awake.rows[row] |= level << west;
+    field.awake.rows[south] |= below << west;
+    field.awake.used |= u64::from(DISTURBED[anywhere] >> 24) << north;
 }
 
 #[inline(always)]
 fn add_to_envelope<V: Vector>(field: &mut Field, patch @ (column, row): Patch, envelope: [V; 2]) {
     if envelope[0].or(envelope[1]).and(inner_rows(CORE)).any() {
-        let mut marks = field.envelope.get(patch);
-        for (mark, new) in
-            marks.as_flattened_mut().iter_mut().zip(contents(envelope).as_flattened())
-        {
-            *mark |= new;
-        }
-        field.envelope.set(patch, &marks);
+        field.envelope.set(patch, &union(field.envelope.get(patch), contents(envelope)));
         field.marked.add([1 << column, 1 << row]);
     }
+}
+
+#[inline(always)]
+fn store<V: Vector>(plane: &mut Plane, (column, row): Patch, [even, odd]: [V; 2]) {
+    let (corner, core) = ((column + 1) * STRIP + row * (SIDE / 2), V::splat(in_both_halves(CORE)));
+    for (rows, start) in [(even, corner), (odd, corner + HALF_STRIP)] {
+        rows.and(core)
+            .store_inner_lanes(plane.0[start..].first_chunk_mut().expect("it is within the plane"));
+    }
+}
+
+/// A patch with its halo.
+#[inline(always)]
+fn window<V: Vector>(plane: &Plane, (column, row): Patch) -> [V; 2] {
+    let corner = column * STRIP + row * (SIDE / 2);
+    let around = &plane.0[corner..][..2 * STRIP + HALF_STRIP + 16];
+    [with_halo(around), with_halo(&around[HALF_STRIP..])]
 }
 
 #[inline(always)]

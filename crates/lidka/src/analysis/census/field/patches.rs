@@ -6,7 +6,7 @@ use crate::pattern::block::set_bits;
 /// The column and row of a patch.
 pub(crate) type Patch = (usize, usize);
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub(crate) struct Patches {
     /// The rows that may have a member, so that the others need never be read.
     pub(super) used: u64,
@@ -16,6 +16,13 @@ pub(crate) struct Patches {
 impl Default for Patches {
     fn default() -> Self {
         Self { used: 0, rows: [0; PATCHES] }
+    }
+}
+
+impl PartialEq for Patches {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        set_bits(self.used | other.used).all(|row| self.rows[row] == other.rows[row])
     }
 }
 
@@ -44,9 +51,23 @@ impl Patches {
     }
 
     #[inline]
+    pub fn remove_first(&mut self) {
+        if let Some((column, row)) = self.first() {
+            self.rows[row] ^= 1 << column;
+            self.used &= !(u64::from(self.rows[row] == 0) << row);
+        }
+    }
+
+    #[inline]
     pub fn add(&mut self, [columns, rows]: [u64; 2]) {
         set_bits(rows).for_each(|row| self.rows[row] |= columns);
         self.used |= rows;
+    }
+
+    #[inline]
+    pub fn add_all(&mut self, other: &Self) {
+        set_bits(other.used).for_each(|row| self.rows[row] |= other.rows[row]);
+        self.used |= other.used;
     }
 
     #[inline]
