@@ -10,7 +10,7 @@ use super::field::Shape;
 use crate::analysis::budget::{Limit, Result};
 use crate::analysis::cells::Cells;
 use crate::analysis::objects::orbit::Orbit;
-use crate::analysis::objects::{self, Counts};
+use crate::analysis::objects::{Counts, apgcode, split};
 use crate::analysis::stepper::{Cycle, Stepper};
 
 /// Past this many shapes and objects everything is forgotten, which keeps memory flat.
@@ -82,7 +82,7 @@ impl<T> ByShape<T> {
 pub(super) struct KnownObjects {
     apgcodes: Vec<String>,
     numbers: FxHashMap<String, Object>,
-    stationary: ByShape<Objects>,
+    clusters: ByShape<Objects>,
     ships: ByShape<Arc<Ship>>,
 }
 
@@ -113,28 +113,35 @@ impl KnownObjects {
         stepper: &Stepper,
         found: &mut Objects,
     ) -> Result<()> {
-        if let Some(objects) = self.stationary.get(shape) {
+        if let Some(objects) = self.clusters.get(shape) {
             found.add(objects);
             return Ok(());
         }
         let cells = from_rows(&shape.rows(), stepper.kernel.planes());
-        let cycle = stepper.cycle(&cells, period)?.ok_or(Limit::Generations)?;
-        let objects = self.objects_in(&cells, cycle, stepper)?;
+        let objects = self.objects_in(&cells, period, stepper)?;
         found.add(&objects);
-        self.stationary.insert(shape, objects);
+        self.clusters.insert(shape, objects);
         Ok(())
     }
 
-    /// Fails for an object too large to be spelt out, of which a census needs a specimen.
-    fn objects_in(&mut self, cells: &Cells, cycle: Cycle, stepper: &Stepper) -> Result<Objects> {
-        let counts = objects::count_one(cells, cycle, None, stepper)?;
-        if !counts.keys().all(|apgcode| holds_cells(apgcode)) {
-            return Err(Limit::Size.into());
+    /// The objects in cells that repeat within `longest` generations. Fails for one that is too large
+    /// to be spelt out, of which a census needs a specimen.
+    fn objects_in(&mut self, cells: &Cells, longest: u64, stepper: &Stepper) -> Result<Objects> {
+        let cycle = stepper.cycle(cells, longest)?.ok_or(Limit::Generations)?;
+        let (parts, planes) = (split::parts(cells, cycle, stepper)?, stepper.kernel.planes());
+        if parts.len() < 2 {
+            let apgcode =
+                Some(apgcode::of(cells, cycle, stepper)?).filter(|code| holds_cells(code));
+            let numbers = vec![self.number(apgcode.ok_or(Limit::Size)?)];
+            return Ok(Objects { numbers, most_cells: most_cells(cells, cycle, stepper)? });
         }
-        Ok(Objects {
-            numbers: self.numbers(counts),
-            most_cells: most_cells(cells, cycle, stepper)?,
-        })
+        // Most new clusters are known objects in a new arrangement.
+        let mut objects = Objects::default();
+        for part in parts {
+            let rows = to_rows(&part, planes).ok_or(Limit::Size)?;
+            self.recognise(Shape::new(&rows, planes), cycle.period, stepper, &mut objects)?;
+        }
+        Ok(objects)
     }
 
     pub fn ship(&self, shape: Shape<'_>) -> Option<&Arc<Ship>> {
@@ -151,7 +158,8 @@ impl KnownObjects {
         let mut phases = Vec::new();
         stepper.for_even_phases(cells, cycle, |phase| phases.push(phase.cropped()))?;
         let rows: Option<Vec<_>> = phases.iter().map(|phase| to_rows(phase, planes)).collect();
-        let (Some(rows), Ok(objects)) = (rows, self.objects_in(cells, cycle, stepper)) else {
+        let (Some(rows), Ok(objects)) = (rows, self.objects_in(cells, cycle.period, stepper))
+        else {
             return Ok(());
         };
         for (rows, phase) in rows.into_iter().zip(phases) {
@@ -164,7 +172,7 @@ impl KnownObjects {
 
     /// Only for when no object's number is still held elsewhere.
     pub fn forget_if_full(&mut self) {
-        if self.apgcodes.len() + self.stationary.len() + self.ships.len() > MOST_ENTRIES {
+        if self.apgcodes.len() + self.clusters.len() + self.ships.len() > MOST_ENTRIES {
             *self = Self::default();
         }
     }

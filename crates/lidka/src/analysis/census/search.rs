@@ -29,7 +29,7 @@ use crate::pattern::Pattern;
 /// A new object is announced only after this many soups, when the common ones have all been seen.
 const SOUPS_BEFORE_FINDS: u64 = 1000;
 /// Candidates for the records wait until there are this many, by when most have been outdone.
-const MOST_CANDIDATES: usize = 1 << 17;
+const MOST_CANDIDATES: usize = 1 << 19;
 /// The most given patterns that are held as candidates, or in waiting for each thread.
 const MOST_PATTERNS: usize = 1 << 12;
 /// Tasks grow or shrink to take about this long, which bounds the work that a stop throws away.

@@ -50,21 +50,25 @@ impl EscapedShip {
         self.expiry = time + LOOKAHEAD;
         let [low, high] = self.track.swept(time, self.expiry, INSPECTION + NEAR);
         self.surroundings = Patches::covering(low, high);
+        if self.surroundings.contains(&0) {
+            // It has flown clear of the whole field.
+            (self.surroundings, self.expiry) = ([0; 2], i64::MAX);
+        }
     }
 }
 
 #[derive(Default)]
 pub(super) struct EscapedShips {
     ships: Vec<EscapedShip>,
-    /// Scratch space for [`EscapedShips::take_off_field`].
-    detached: Patches,
-    island: Patches,
-    others: Patches,
+    /// No ship's surroundings expire before this, or lie in other columns of patches.
+    next_expiry: i64,
+    columns: u64,
 }
 
 impl EscapedShips {
     pub fn clear(&mut self) {
         self.ships.clear();
+        (self.next_expiry, self.columns) = (0, 0);
     }
 
     pub fn objects(&self) -> impl Iterator<Item = &Objects> {
@@ -80,12 +84,20 @@ impl EscapedShips {
     /// Puts back every ship that something might reach, and says whether there were any.
     #[inline]
     pub fn put_back(&mut self, field: &mut Field, time: i64) -> bool {
-        let expired = self.ships.iter_mut().filter(|ship| ship.expiry <= time);
-        expired.for_each(|ship| ship.look_ahead(time));
+        if self.next_expiry <= time {
+            // Ships look ahead together, so that most inspections need not go through them at all.
+            self.ships
+                .iter_mut()
+                .filter(|ship| ship.expiry < i64::MAX)
+                .for_each(|ship| ship.look_ahead(time));
+            self.next_expiry = time + LOOKAHEAD;
+            self.columns = self.ships.iter().fold(0, |all, ship| all | ship.surroundings[0]);
+        }
         let (planes, mut has_put_back) = (field.planes(), false);
         // A ship that is put back can be near another, so the search starts again after each.
-        while let Some(index) =
-            self.ships.iter().position(|ship| field.occupied().meets(ship.surroundings))
+        while let near @ 1.. = self.columns & field.live_columns()
+            && let Some(index) = (self.ships.iter())
+                .position(|ship| ship.surroundings[0] & near != 0 && field.meets(ship.surroundings))
         {
             let EscapedShip { kind, origin, start, .. } = self.ships.swap_remove(index);
             let (phase, shift) = kind.orbit.phase_at(time - start, origin);
@@ -102,34 +114,35 @@ impl EscapedShips {
     /// Takes away each island of patches that holds only known ships, and says whether there were any.
     #[inline]
     pub fn take_off_field(&mut self, field: &mut Field, time: i64, known: &KnownObjects) -> bool {
-        let before = self.ships.len();
-        field.find_detached(MIDDLE, &mut self.detached);
-        if self.detached.first().is_none() {
+        if !field.is_awake_outside(MIDDLE) {
             return false;
         }
+        let before = self.ships.len();
+        let mut others = field.occupied();
+        let mut detached = field.detached(&others, MIDDLE);
         // Ships that fly side by side can only leave together, so they do not count against each other.
-        self.others.clone_from(field.occupied());
-        self.others.remove(&self.detached);
-        while let Some((column, row)) = self.detached.first() {
-            self.island.clear();
-            self.island.add([1 << column, 1 << row]);
-            self.island.spread_over(&self.detached);
-            self.detached.remove(&self.island);
+        others.remove(&detached);
+        while let Some((column, row)) = detached.first() {
+            let mut island = Patches::default();
+            island.add([1 << column, 1 << row]);
+            island.spread_over(&detached);
+            detached.remove(&island);
 
             let accepted = self.ships.len();
-            field.mark(&self.island);
+            field.mark(&island);
             let are_all_free = field.take_clusters(false, |cluster| {
                 let Some(kind) = known.ship(cluster.shape) else { return false };
                 let ship = EscapedShip::new(kind, cluster.corner, time);
-                let is_free = !self.others.meets(ship.surroundings)
+                let is_free = !others.meets(ship.surroundings)
                     && self
                         .ships
                         .iter()
                         .all(|other| ship.track.encounter(&other.track, NEAR, time).is_none());
+                self.columns |= ship.surroundings[0];
                 self.ships.push(ship);
                 is_free
             });
-            if are_all_free { field.erase(&self.island) } else { self.ships.truncate(accepted) }
+            if are_all_free { field.erase(&island) } else { self.ships.truncate(accepted) }
         }
         let has_taken_any = self.ships.len() > before;
         if has_taken_any {

@@ -84,23 +84,23 @@ struct Snapshot {
     time: i64,
     /// False once a ship has come or gone.
     is_valid: bool,
-    awake: Patches,
+    activity: u64,
     occupied: Patches,
     contents: Vec<Contents>,
 }
 
 impl Snapshot {
-    fn contents_of(field: &Field) -> impl Iterator<Item = Contents> {
-        field.occupied().iter().flat_map(|patch| field.contents(patch))
+    fn contents_of(field: &Field, patches: &Patches) -> impl Iterator<Item = Contents> {
+        patches.iter().flat_map(|patch| field.contents(patch))
     }
 
     /// A period of the field, if it is as in the snapshot again.
     #[inline]
     fn period(&self, field: &Field, time: i64) -> Option<i64> {
         let is_back = self.is_valid
-            && self.awake == *field.awake()
-            && self.occupied == *field.occupied()
-            && Self::contents_of(field).eq(self.contents.iter().copied());
+            && self.activity == field.activity()
+            && self.occupied == field.occupied()
+            && Self::contents_of(field, &self.occupied).eq(self.contents.iter().copied());
         is_back.then_some(time - self.time)
     }
 
@@ -110,10 +110,10 @@ impl Snapshot {
         let is_due = time - self.time >= SHORTEST_WAIT + time / WAIT_SHARE;
         if is_due {
             (self.time, self.is_valid) = (time, true);
-            self.awake.clone_from(field.awake());
-            self.occupied.clone_from(field.occupied());
+            (self.activity, self.occupied) = (field.activity(), field.occupied());
             self.contents.clear();
-            Self::contents_of(field).for_each(|contents| self.contents.push(contents));
+            Self::contents_of(field, &self.occupied)
+                .for_each(|contents| self.contents.push(contents));
         }
         is_due
     }
@@ -150,7 +150,7 @@ impl SoupRunner {
     }
 
     pub fn with_fields(stepper: Arc<Stepper<'static>>, limits: Limits, count: usize) -> Self {
-        let fields = (0..count).map(|_| Field::new(stepper.kernel.planes())).collect();
+        let fields = (0..count).map(|number| Field::new(stepper.kernel.planes(), number)).collect();
         let slots = (0..count).map(|_| Slot::default()).collect();
         let (known, visits, remains) = Default::default();
         Self { known, stepper, limits, fields, slots, visits, remains }

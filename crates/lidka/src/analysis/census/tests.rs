@@ -139,7 +139,7 @@ fn the_field_agrees_with_the_classifier_in_other_rules_and_symmetries() {
         let symmetry = symmetries.next().unwrap();
         let (limits, stepper) =
             (Limits::new(stepper.kernel.rule(), symmetry, 1), Arc::new(stepper));
-        let [by_classifier, on_fields] = [0, 3].map(|fields| {
+        let [by_classifier, on_fields] = [0, field::FIELDS].map(|fields| {
             let soups =
                 (0..4).map(|number| (number, Soup::Hashed(symmetry, format!("{level}{number}"))));
             let mut runner = SoupRunner::with_fields(stepper.clone(), limits, fields);

@@ -52,7 +52,7 @@ impl Plane {
     /// A row of one patch, and of a wing on each side.
     #[inline(always)]
     fn wide_row(&self, column: usize, y: usize) -> u64 {
-        let words = &self.0[Self::index(column - 1, y)..][..=2 * STRIP];
+        let words = &self.words()[Self::index(column - 1, y)..][..=2 * STRIP];
         u64::from(words[0]) >> (SIDE + PASS - WING)
             | u64::from(words[STRIP]) << (WING - PASS)
             | u64::from(words[2 * STRIP]) << (WING + SIDE - PASS)
@@ -60,7 +60,7 @@ impl Plane {
 
     #[inline(always)]
     fn erase_wide_row(&mut self, column: usize, y: usize, row: u64) {
-        let words = &mut self.0[Self::index(column - 1, y)..][..=2 * STRIP];
+        let words = &mut self.words_mut()[Self::index(column - 1, y)..][..=2 * STRIP];
         words[0] &= !((row << (SIDE + PASS - WING)) as u32 & CORE);
         words[STRIP] &= !((row >> (WING - PASS)) as u32 & CORE);
         words[2 * STRIP] &= !((row >> (WING + SIDE - PASS)) as u32 & CORE);
@@ -99,7 +99,7 @@ impl Field {
             }
             while marked_rows != 0 {
                 let y = row * SIDE + marked_rows.trailing_zeros() as usize;
-                let marks = self.envelope.0[Plane::index(column, y)];
+                let marks = self.envelope.words()[Plane::index(column, y)];
                 if marks == 0 {
                     marked_rows &= marked_rows - 1;
                     continue;

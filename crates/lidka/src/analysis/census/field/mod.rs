@@ -1,8 +1,9 @@
-//! A small plane for one soup at a time, updated only where it changes.
+//! A small plane for one soup, updated only where it changes.
 //!
 //! A soup's activity is a few blobs some twenty cells across, so the field's patches are much
-//! smaller than an engine's tiles, and lie in a flat array with no map to consult. A patch sleeps
-//! once it looks as it did one pass earlier. Invariant: a sleeping patch is the same in both copies.
+//! smaller than an engine's tiles, and lie in a flat array with no map to consult. A slice of a
+//! patch sleeps once it looks as it did one pass earlier. Invariant: a sleeping slice is the same in
+//! both copies.
 //!
 //! Several fields advance together, so that the processor has other patches to work on while one
 //! soup waits for its last pass.
@@ -10,11 +11,14 @@
 mod clusters;
 mod pass;
 mod patches;
+mod slices;
+mod visits;
 
 pub(crate) use self::clusters::Shape;
 use self::pass::Passes;
-pub(crate) use self::pass::Visits;
 pub(crate) use self::patches::{Patch, Patches};
+use self::slices::Slices;
+pub(crate) use self::visits::Visits;
 use crate::kernel::Kernel;
 use crate::pattern::block::set_bits;
 
@@ -41,6 +45,13 @@ pub(crate) struct TooLarge;
 /// The even rows of a patch, then the odd.
 pub(crate) type Contents = [[u32; SIDE / 2]; 2];
 
+/// The words at which a patch's halo can start, rounded up to a power of two so that they need no check.
+const CORNERS: usize = (PATCHES * STRIP).next_power_of_two();
+const PLANE: usize = CORNERS + 3 * STRIP;
+/// Every soup starts in the same place, so planes start at different offsets within this many words,
+/// or they would all compete for the same few sets of the cache.
+const STAGGER: usize = 1 << 10;
+
 #[inline(always)]
 fn union(mut first: Contents, second: Contents) -> Contents {
     first
@@ -53,16 +64,32 @@ fn union(mut first: Contents, second: Contents) -> Contents {
 
 /// A word for each row of each patch. Down a column of patches the even rows come first and then
 /// the odd, so a patch with the halo above and below it is two plain loads. There is a spare
-/// column at each side and a spare halo on top, so that the compiler can see that every load is in bounds.
-struct Plane(Box<[u32; (PATCHES + 2) * STRIP]>);
-
-impl Default for Plane {
-    fn default() -> Self {
-        Self(bytemuck::zeroed_box())
-    }
+/// column to the west and a spare halo on top.
+struct Plane {
+    padded: Box<[u32; PLANE + STAGGER]>,
+    start: u8,
 }
 
 impl Plane {
+    /// The `number` tells it apart from the other planes that a thread uses.
+    fn new(number: usize) -> Self {
+        Self { padded: bytemuck::zeroed_box(), start: (number * 80) as u8 }
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[u32; PLANE] {
+        self.padded[usize::from(self.start) * (STAGGER >> u8::BITS)..]
+            .first_chunk()
+            .expect("it is padded")
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u32; PLANE] {
+        self.padded[usize::from(self.start) * (STAGGER >> u8::BITS)..]
+            .first_chunk_mut()
+            .expect("it is padded")
+    }
+
     #[inline(always)]
     fn index(column: usize, y: usize) -> usize {
         (column + 1) * STRIP + y % 2 * HALF_STRIP + (y + PASS) / 2
@@ -70,7 +97,7 @@ impl Plane {
 
     #[inline(always)]
     fn get(&self, (column, row): Patch) -> Contents {
-        let words = &self.0[Self::index(column, row * SIDE)..][..HALF_STRIP + SIDE / 2];
+        let words = &self.words()[Self::index(column, row * SIDE)..][..HALF_STRIP + SIDE / 2];
         let mut contents = Contents::default();
         contents[0].copy_from_slice(&words[..SIDE / 2]);
         contents[1].copy_from_slice(&words[HALF_STRIP..]);
@@ -79,7 +106,8 @@ impl Plane {
 
     #[inline(always)]
     fn set(&mut self, (column, row): Patch, contents: &Contents) {
-        let words = &mut self.0[Self::index(column, row * SIDE)..][..HALF_STRIP + SIDE / 2];
+        let words =
+            &mut self.words_mut()[Self::index(column, row * SIDE)..][..HALF_STRIP + SIDE / 2];
         words[..SIDE / 2].copy_from_slice(&contents[0]);
         words[HALF_STRIP..].copy_from_slice(&contents[1]);
     }
@@ -91,7 +119,6 @@ impl Plane {
 }
 
 /// One bit of each cell's state.
-#[derive(Default)]
 struct Layer {
     cells: Plane,
     /// The cells one pass ago, which the next pass overwrites.
@@ -99,23 +126,33 @@ struct Layer {
 }
 
 /// The cells of a two-state or Generations rule, at an even generation.
-#[derive(Default)]
 pub(crate) struct Field {
     lowest: Layer,
     /// The other bits of the states, if there are more than two.
     higher: Vec<Layer>,
     /// Marks on cells that have been alive, which join the live ones into clusters.
     envelope: Plane,
-    awake: Patches,
-    occupied: Patches,
+    awake: Slices,
+    /// The slices with cells in any state but 0.
+    live: Slices,
     marked: Patches,
     /// Set when cells reach the margin, after which the field stands still until it is cleared.
     has_overflowed: bool,
 }
 
 impl Field {
-    pub fn new(planes: usize) -> Self {
-        Self { higher: (1..planes).map(|_| Layer::default()).collect(), ..Self::default() }
+    /// The `number` tells it apart from the other fields that advance with it.
+    pub fn new(planes: usize, number: usize) -> Self {
+        let layer = |_| Layer { cells: Plane::new(2 * number), spare: Plane::new(2 * number + 1) };
+        Self {
+            lowest: layer(0),
+            higher: (1..planes).map(layer).collect(),
+            envelope: Plane::new(number),
+            awake: Slices::default(),
+            live: Slices::default(),
+            marked: Patches::default(),
+            has_overflowed: false,
+        }
     }
 
     pub fn planes(&self) -> usize {
@@ -133,14 +170,14 @@ impl Field {
     }
 
     pub fn clear(&mut self) {
-        let Self { lowest, higher, occupied, awake, .. } = self;
-        occupied.add_all(awake);
-        for layer in [lowest].into_iter().chain(higher) {
-            layer.cells.erase(occupied);
-            layer.spare.erase(occupied);
+        let mut used = self.occupied();
+        self.awake.add_to(&mut used);
+        for layer in self.layers_mut() {
+            layer.cells.erase(&used);
+            layer.spare.erase(&used);
         }
-        occupied.clear();
-        awake.clear();
+        self.awake.clear();
+        self.live.clear();
         self.clear_envelope();
         self.has_overflowed = false;
     }
@@ -155,16 +192,16 @@ impl Field {
             self.has_overflowed = true;
             return;
         }
-        self.awake.add(woken);
+        self.awake.set(woken[0], (top - halo) as usize, (bottom + halo) as usize, true);
         let covered = Patches::covering([left, top], [right, bottom]);
         // Any of these that is in fact empty is awake, so the next pass puts it right.
-        self.occupied.add(covered);
+        self.live.set(covered[0], top as usize, bottom as usize, true);
         let cells = &mut self.layers_mut().nth(plane).expect("the rule has this plane").cells;
         for column in set_bits(covered[0]) {
             let skipped = (column + 1) * SIDE - left as usize;
             for (y, &row) in (top as usize..).zip(rows) {
                 let word = (u128::from(row) << (SIDE + PASS) >> skipped) as u32;
-                cells.0[Plane::index(column, y)] |= word & CORE;
+                cells.words_mut()[Plane::index(column, y)] |= word & CORE;
             }
         }
     }
@@ -175,8 +212,12 @@ impl Field {
             layer.cells.erase(patches);
             layer.spare.erase(patches);
         }
-        self.occupied.remove(patches);
-        self.awake.add_around(patches);
+        for (column, row) in patches.iter() {
+            let (top, bottom) = (row * SIDE, (row + 1) * SIDE - 1);
+            self.live.set(1 << column, top, bottom, false);
+            self.awake.set(patches::widened(1 << column), top - PASS, bottom + PASS, true);
+        }
+        self.live.drop_empty_columns();
     }
 
     /// Runs each field for `passes` times [`PASS`] generations.
@@ -186,7 +227,7 @@ impl Field {
 
     /// Advances, and marks in the envelope every cell that is alive on the way.
     pub fn trace(&mut self, kernel: &Kernel, passes: usize, visits: &mut Visits) {
-        self.awake.add_around(&self.occupied);
+        self.awake.add_around(&self.live);
         let fields = std::slice::from_mut(self);
         kernel.cpu().run(Passes::<true> { fields, kernel, passes, visits });
     }
@@ -211,15 +252,42 @@ impl Field {
 
     /// Whether the cells are as they were one pass ago, and so will be for ever.
     pub fn is_asleep(&self) -> bool {
-        self.awake.used == 0
+        self.awake.bands == 0
     }
 
-    pub fn awake(&self) -> &Patches {
-        &self.awake
+    /// A digest of where the cells are changing.
+    #[inline]
+    pub fn activity(&self) -> u64 {
+        self.awake.digest()
     }
 
-    pub fn occupied(&self) -> &Patches {
-        &self.occupied
+    /// The patches with live cells.
+    #[inline]
+    pub fn occupied(&self) -> Patches {
+        let mut patches = Patches::default();
+        self.live.add_to(&mut patches);
+        patches
+    }
+
+    /// Whether there is a live cell in a rectangle of patches, given as masks of its columns and its rows.
+    #[inline]
+    pub fn meets(&self, rectangle: [u64; 2]) -> bool {
+        self.live.meets(rectangle)
+    }
+
+    /// Whether any cell is changing outside a rectangle of patches.
+    #[inline]
+    pub fn is_awake_outside(&self, [columns, rows]: [u64; 2]) -> bool {
+        let (above, below) = ((rows & rows.wrapping_neg()) - 1, !0 << rows.ilog2() << 1);
+        self.awake.all_columns() & !columns != 0
+            || self.awake.meets([columns, above])
+            || self.awake.meets([columns, below])
+    }
+
+    /// The columns of patches that may have live cells.
+    #[inline]
+    pub fn live_columns(&self) -> u64 {
+        self.live.all_columns()
     }
 
     /// The patches with marks in the envelope.
@@ -241,31 +309,30 @@ impl Field {
     }
 
     pub fn population(&self) -> u64 {
-        let words = self.occupied.iter().flat_map(|patch| self.live_cells(patch)).flatten();
+        let occupied = self.occupied();
+        let words = occupied.iter().flat_map(|patch| self.live_cells(patch)).flatten();
         words.map(|word| u64::from(word.count_ones())).sum()
     }
 
-    /// Makes `detached` the occupied patches that no chain of others joins to a sleeping one, or to
-    /// one in the columns and rows of `central`.
-    pub fn find_detached(&self, central: [u64; 2], detached: &mut Patches) {
-        let [columns, rows] = central;
-        detached.clear();
-        let has_moving_outlier = |row: usize| {
-            let central_columns = if rows >> row & 1 == 1 { columns } else { 0 };
-            self.occupied.rows[row] & self.awake.rows[row] & !central_columns != 0
-        };
-        if !set_bits(self.awake.used).any(has_moving_outlier) {
-            return;
+    /// Those of the `occupied` patches that no chain of others joins to a sleeping one, or to one in
+    /// the columns and rows of `central`.
+    pub fn detached(&self, occupied: &Patches, [columns, rows]: [u64; 2]) -> Patches {
+        let (mut patches, mut loose) = (Patches::default(), 0);
+        self.awake.add_to(&mut patches);
+        patches.used |= occupied.used;
+        for column in set_bits(patches.used) {
+            let (occupied, awake) = (occupied.columns[column], patches.columns[column]);
+            let central_rows = if columns >> column & 1 == 1 { rows } else { 0 };
+            patches.columns[column] = occupied & (central_rows | !awake);
+            loose |= patches.columns[column] ^ occupied;
         }
-        for row in set_bits(self.occupied.used) {
-            let central_columns = if rows >> row & 1 == 1 { columns } else { 0 };
-            detached.rows[row] =
-                self.occupied.rows[row] & (central_columns | !self.awake.rows[row]);
+        if loose != 0 {
+            patches.spread_over(occupied);
         }
-        detached.spread_over(&self.occupied);
-        for row in set_bits(std::mem::take(&mut detached.used)) {
-            detached.rows[row] ^= self.occupied.rows[row];
-            detached.used |= u64::from(detached.rows[row] != 0) << row;
+        for column in set_bits(std::mem::take(&mut patches.used)) {
+            patches.columns[column] ^= occupied.columns[column];
+            patches.used |= u64::from(patches.columns[column] != 0) << column;
         }
+        patches
     }
 }

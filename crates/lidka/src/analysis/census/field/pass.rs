@@ -1,56 +1,23 @@
-//! The visit to every awake patch.
+//! One pass over some fields, which runs a patch wherever a slice is awake.
 //!
 //! A patch and its halo are two vectors of sixteen 32-bit rows, the even rows in one and the odd in
 //! the other. The first and last lanes are then exactly the halo above and below.
 
-use std::mem::{swap, take};
+use std::mem::swap;
 
-use super::{
-    CORE, Contents, FIELDS, Field, HALF_STRIP, MARGIN, PASS, PATCHES, Patch, Plane, SIDE, STRIP,
-    union,
-};
+use super::patches::widened;
+use super::slices::{SLICES, Slices, height};
+use super::visits::{GROUP, Visit, Visits, WHOLE_PATCH};
+use super::{CORE, FIELDS, Field, HALF_STRIP, PASS, PATCHES, PLANE, SIDE, STRIP};
 use crate::kernel::logic::{Line, Logic};
 use crate::kernel::window::{Window, Words, line};
 use crate::kernel::{Job, Kernel, Lanes, LogicJob, MAX_PLANES, Vector, marks};
-use crate::pattern::block::set_bits;
 
 const WEST_BORDER: u32 = ((1 << PASS) - 1) << PASS;
 const EAST_BORDER: u32 = ((1 << PASS) - 1) << SIDE;
-/// Patches that are run side by side. One alone leaves the processor waiting on its own last result, but
-/// only AVX-512 has the registers for more.
-const INTERLEAVED: usize = PASS;
-const LISTED_AT_ONCE: usize = 4;
 
-/// For the lanes of a patch that changed: whether the rows of patches above it, level with it and
-/// below it are disturbed, in a byte each and again as three bits of the last byte.
-const DISTURBED: [u32; 256] = {
-    let (mut table, mut lanes) = ([0; 256], 1);
-    while lanes < table.len() {
-        let (above, below) = (lanes as u8 >> 1 & 1, lanes as u8 >> 6 & 1);
-        table[lanes] = u32::from_le_bytes([above, 1, below, above | 1 << 1 | below << 2]);
-        lanes += 1;
-    }
-    table
-};
-
-/// The column, row and field of a patch to visit. The last byte is padding.
-type Visit = [u8; 4];
-
-/// The patches that are being loaded, run and committed, rounded up to a power of two.
-const IN_HAND: usize = 4 * INTERLEAVED;
-
-/// Working space for a pass.
-pub(crate) struct Visits {
-    list: Box<[Visit; FIELDS * PATCHES * PATCHES + PATCHES]>,
-    /// The patches in hand as they were before the pass, in a ring.
-    before: Box<[[Lanes; 2]; IN_HAND]>,
-}
-
-impl Default for Visits {
-    fn default() -> Self {
-        Self { list: bytemuck::zeroed_box(), before: bytemuck::zeroed_box() }
-    }
-}
+/// Some patches with their halos. One alone leaves the processor waiting on its own last result.
+type Group<V> = [[V; 2]; GROUP];
 
 pub(super) struct Passes<'a, const TRACE: bool> {
     pub fields: &'a mut [Field],
@@ -73,27 +40,23 @@ impl<V: Vector, const TRACE: bool> LogicJob<V> for Passes<'_, TRACE> {
     fn run(self, mut logic: impl Logic<V>) {
         let Self { fields, kernel, passes, visits } = self;
         let states = kernel.rule().states();
+        let mut in_hand = [[[V::splat(0); 2]; GROUP]; 3];
         for _ in 0..passes {
-            let mut count = 0_usize;
-            for (index, field) in (0..).zip(&mut *fields) {
-                count = list_awake(field, index, visits, count);
-            }
-            // Visiting a patch twice does no harm.
-            let last = visits.list[count.saturating_sub(1)];
-            visits.list[count..][..2 * INTERLEAVED].fill(last);
-            let groups = visits.list[..count.next_multiple_of(INTERLEAVED)].as_chunks().0;
+            let (groups, count) = visits.plan(fields);
             if states > 2 {
-                for group in groups {
+                for group in &groups[..count.div_ceil(GROUP)] {
                     visit_with_dying_cells::<V, TRACE>(&mut logic, fields, group, states);
                 }
-            } else if V::HAS_TERNARY && !TRACE {
-                visit_in_groups::<V>(&mut logic, fields, visits, count);
+            // Only AVX-512 has the registers for a group.
+            } else if let (true, Ok(fields)) = (V::HAS_TERNARY && !TRACE, fields.try_into()) {
+                visit_in_groups::<V>(&mut logic, fields, groups, &mut in_hand);
             } else {
-                for &one in &visits.list[..count] {
-                    visit::<V, TRACE>(&mut logic, fields, one);
+                for &patch in &groups.as_flattened()[..count] {
+                    visit::<V, TRACE>(&mut logic, &mut fields[patch.field()], patch);
                 }
             }
             for field in &mut *fields {
+                field.awake.tidy::<V>();
                 swap(&mut field.lowest.cells, &mut field.lowest.spare);
                 for layer in &mut field.higher {
                     swap(&mut layer.cells, &mut layer.spare);
@@ -103,59 +66,31 @@ impl<V: Vector, const TRACE: bool> LogicJob<V> for Passes<'_, TRACE> {
     }
 }
 
-/// Moves a field's awake patches to the list, after `listed` others, and returns the new length.
-#[inline(always)]
-fn list_awake(field: &mut Field, index: u8, visits: &mut Visits, listed: usize) -> usize {
-    let (rows, mut count, mut reached) = (take(&mut field.awake.used), listed, 0);
-    for row in set_bits(rows) {
-        let mut columns = take(&mut field.awake.rows[row]);
-        field.occupied.rows[row] &= !columns;
-        reached |= columns;
-        // Writing a few too many is cheaper than a loop whose length cannot be predicted.
-        let mut written = count;
-        count += columns.count_ones() as usize;
-        let in_row = u32::from_le_bytes([0, row as u8, index, 0]);
-        loop {
-            for visit in &mut visits.list[written..][..LISTED_AT_ONCE] {
-                *visit = (in_row | columns.trailing_zeros()).to_le_bytes();
-                columns &= columns.wrapping_sub(1);
-            }
-            written += LISTED_AT_ONCE;
-            if columns == 0 {
-                break;
-            }
-        }
-    }
-    field.occupied.used |= rows;
-    if (rows | reached) & MARGIN != 0 {
-        overflow(field, &visits.list[listed..count]);
-        return listed;
-    }
-    count
+/// What a visit needs of a two-state field.
+struct Target<'a> {
+    cells: &'a [u32; PLANE],
+    spare: &'a mut [u32; PLANE],
+    awake: &'a mut Slices,
+    live: &'a mut Slices,
 }
 
-/// Stops a field, and counts the patches that were to be visited as occupied, so that they get cleared.
-#[cold]
-fn overflow(field: &mut Field, visits: &[Visit]) {
-    visits.iter().for_each(|&[column, row, ..]| field.occupied.add([1 << column, 1 << row]));
-    field.has_overflowed = true;
-}
+impl<'a> Target<'a> {
+    #[inline(always)]
+    fn of(Field { lowest, awake, live, .. }: &'a mut Field) -> Self {
+        Self { cells: lowest.cells.words(), spare: lowest.spare.words_mut(), awake, live }
+    }
 
-#[inline(always)]
-fn place([column, row, field, _]: Visit) -> (usize, Patch) {
-    (field.into(), (usize::from(column) % PATCHES, usize::from(row) % PATCHES))
+    #[inline(always)]
+    fn commit<V: Vector>(&mut self, patch: Visit, before: [V; 2], after: [V; 2]) {
+        store(self.spare, patch, after);
+        wake_around(self.awake, self.live, patch, after, difference(before, after));
+    }
 }
 
 /// Advances one patch of a two-state rule.
 #[inline(always)]
-fn visit<V: Vector, const TRACE: bool>(
-    logic: &mut impl Logic<V>,
-    fields: &mut [Field],
-    visit: Visit,
-) {
-    let (field, patch) = place(visit);
-    let field = &mut fields[field];
-    let before = window(&field.lowest.cells, patch);
+fn visit<V: Vector, const TRACE: bool>(logic: &mut impl Logic<V>, field: &mut Field, patch: Visit) {
+    let before = window(field.lowest.cells.words(), patch);
     let (mut after, mut envelope) = (before, before);
     for generation in 0..PASS {
         after = step(logic, after, generation % 2 == 1);
@@ -164,87 +99,69 @@ fn visit<V: Vector, const TRACE: bool>(
     if TRACE {
         add_to_envelope(field, patch, envelope);
     }
-    commit(field, patch, before, after);
+    Target::of(field).commit(patch, before, after);
 }
 
-/// Advances `count` patches of a two-state rule, a group at a time.
+/// Advances all but the last of some groups, in a two-state rule.
 ///
 /// Loading and committing take as long as the logic, but need other parts of the processor. So
 /// beside each generation of one group, a patch of the next is loaded and one of the last committed.
 #[inline(always)]
 fn visit_in_groups<V: Vector>(
     logic: &mut impl Logic<V>,
-    fields: &mut [Field],
-    visits: &mut Visits,
-    count: usize,
+    fields: &mut [Field; FIELDS],
+    groups: &[[Visit; GROUP]],
+    [earlier, current, finished]: &mut [Group<V>; 3],
 ) {
-    let before: &mut [[V; 2]; IN_HAND] = bytemuck::cast_mut(&mut *visits.before);
-    let mut finished = [[V::splat(0); 2]; INTERLEAVED];
-    let visits = &visits.list[..count.next_multiple_of(INTERLEAVED) + INTERLEAVED];
-    if count == 0 {
-        return;
+    let [first, later @ ..] = groups else { return };
+    let mut targets = fields.each_mut().map(Target::of);
+    for (cells, patch) in current.iter_mut().zip(first) {
+        *cells = window(targets[patch.field()].cells, *patch);
     }
-    for index in 0..INTERLEAVED {
-        let (field, patch) = place(visits[index]);
-        before[index] = window(&fields[field].lowest.cells, patch);
-    }
-    for first in (0..count).step_by(INTERLEAVED) {
-        let mut cells = before.as_chunks::<INTERLEAVED>().0[first % IN_HAND / INTERLEAVED];
+    // `earlier` is the last group as it was, each patch of which makes way for one of the next.
+    let (mut earlier, mut current, mut last) = (earlier, current, None::<&[Visit; GROUP]>);
+    for (group, next) in groups.iter().zip(later) {
+        let mut cells = *current;
         // Given the count, the compiler unrolls this loop and then runs the patches one after another.
-        for generation in 0..std::hint::black_box(PASS) {
-            for patch in &mut cells {
-                *patch = step(logic, *patch, generation % 2 == 1);
+        for index in (0..std::hint::black_box(PASS)).map(|generation| generation % GROUP) {
+            if let Some(last) = last {
+                targets[last[index].field()].commit(last[index], earlier[index], finished[index]);
             }
-            let next = first + INTERLEAVED + generation;
-            let (field, patch) = place(visits[next]);
-            before[next % IN_HAND] = window(&fields[field].lowest.cells, patch);
-            if let Some(last) = (first + generation).checked_sub(INTERLEAVED) {
-                let (field, patch) = place(visits[last]);
-                commit(
-                    &mut fields[field],
-                    patch,
-                    before[last % IN_HAND],
-                    finished[last % INTERLEAVED],
-                );
+            earlier[index] = window(targets[next[index].field()].cells, next[index]);
+            for patch in &mut cells {
+                *patch = step(logic, *patch, index % 2 == 1);
             }
         }
-        finished = cells;
+        (*finished, last) = (cells, Some(group));
+        swap(&mut earlier, &mut current);
     }
-    for last in (count - 1) / INTERLEAVED * INTERLEAVED..count {
-        let (field, patch) = place(visits[last]);
-        commit(&mut fields[field], patch, before[last % IN_HAND], finished[last % INTERLEAVED]);
+    for (index, &patch) in last.into_iter().flatten().enumerate() {
+        targets[patch.field()].commit(patch, earlier[index], finished[index]);
     }
 }
 
-#[inline(always)]
-fn commit<V: Vector>(field: &mut Field, patch: Patch, before: [V; 2], after: [V; 2]) {
-    store(&mut field.lowest.spare, patch, after);
-    wake_around(field, patch, after, difference(before, after));
-}
-
-/// The same for a Generations rule. The patches side by side are as large as one of the kernel's
+/// Advances a group in a Generations rule. The patches side by side are as large as one of the kernel's
 /// windows, in which it ages the cells.
 #[inline(always)]
 fn visit_with_dying_cells<V: Vector, const TRACE: bool>(
     logic: &mut impl Logic<V>,
     fields: &mut [Field],
-    group: &[Visit; INTERLEAVED],
+    group: &[Visit; GROUP],
     states: u16,
 ) {
-    type Group<V> = [[V; 2]; INTERLEAVED];
     let planes = &mut [Window::default(); MAX_PLANES][..=fields[0].higher.len()];
     let planes: &mut [Group<V>] = bytemuck::cast_slice_mut(planes);
-    for index in 0..INTERLEAVED {
-        let (field, patch) = place(group[index]);
-        for (plane, layer) in planes.iter_mut().zip(fields[field].layers()) {
-            plane[index] = window(&layer.cells, patch);
+    for index in 0..GROUP {
+        let patch = group[index];
+        for (plane, layer) in planes.iter_mut().zip(fields[patch.field()].layers()) {
+            plane[index] = window(layer.cells.words(), patch);
         }
     }
     let mut envelopes: Group<V> = bytemuck::Zeroable::zeroed();
     for _ in 0..PASS {
         let dying: Group<V> = bytemuck::cast(marks::union(bytemuck::cast_slice(&planes[1..])));
         let mut lives = planes[0];
-        for index in 0..INTERLEAVED {
+        for index in 0..GROUP {
             let ([even, odd], dying) = (lives[index], dying[index]);
             envelopes[index] = either(envelopes[index], either(lives[index], dying));
             lives[index] = step(logic, [even.and_not(dying[0]), odd.and_not(dying[1])], false);
@@ -252,19 +169,19 @@ fn visit_with_dying_cells<V: Vector, const TRACE: bool>(
         let lives: &mut Words = bytemuck::cast_mut(&mut lives);
         marks::decay(bytemuck::cast_slice_mut(planes), lives, states);
     }
-    for index in 0..INTERLEAVED {
-        let (field, patch) = place(group[index]);
-        let field = &mut fields[field];
+    for index in 0..GROUP {
+        let patch = group[index];
+        let field = &mut fields[patch.field()];
         if TRACE {
             add_to_envelope(field, patch, envelopes[index]);
         }
         let (mut live, mut changed) = ([V::splat(0); 2], V::splat(0));
         for (plane, layer) in planes.iter().zip(field.layers_mut()) {
-            store(&mut layer.spare, patch, plane[index]);
+            store(layer.spare.words_mut(), patch, plane[index]);
             live = either(live, plane[index]);
-            changed = changed.or(difference(window(&layer.cells, patch), plane[index]));
+            changed = changed.or(difference(window(layer.cells.words(), patch), plane[index]));
         }
-        wake_around(field, patch, live, changed);
+        wake_around(&mut field.awake, &mut field.live, patch, live, changed);
     }
 }
 
@@ -279,49 +196,55 @@ fn difference<V: Vector>(first: [V; 2], second: [V; 2]) -> V {
     first[0].xor(second[0]).or(first[1].xor(second[1]))
 }
 
-/// Notes whether a patch has live cells, and wakes every patch that can see one that changed.
+/// Notes which of a patch's slices have live cells, and wakes every slice that can see one that changed.
 #[inline(always)]
-fn wake_around<V: Vector>(field: &mut Field, (column, row): Patch, live: [V; 2], changed: V) {
-    let core = inner_rows::<V>(CORE);
-    field.occupied.rows[row] |= u64::from(live[0].or(live[1]).and(core).any()) << column;
+fn wake_around<V: Vector>(
+    awake: &mut Slices,
+    live: &mut Slices,
+    patch: Visit,
+    cells: [V; 2],
+    changed: V,
+) {
+    let (core, halo) = (inner_rows::<V>(CORE), patch.halo());
+    let slices = &mut live.words.as_flattened_mut()[patch.word()];
+    let lanes = u64::from(cells[0].or(cells[1]).and(core).occupied_lanes());
+    *slices = *slices & !(WHOLE_PATCH << 1 << halo) | lanes << halo;
 
-    let anywhere = usize::from(changed.and(core).occupied_lanes());
-    let west = usize::from(changed.and(inner_rows(WEST_BORDER)).occupied_lanes());
-    let east = usize::from(changed.and(inner_rows(EAST_BORDER)).occupied_lanes());
-    let woken = DISTURBED[west] | DISTURBED[anywhere] << 1 | DISTURBED[east] << 2;
-    let [above, level, below, _] = woken.to_le_bytes().map(u64::from);
-    // Indices that wrap need no check, and keep the compiler from merging these into one wide
-    // store, which the next patch's load would have to wait for.
-    let (west, north, south) =
-        ((column + PATCHES - 1) % PATCHES, (row + PATCHES - 1) % PATCHES, (row + 1) % PATCHES);
-    field.awake.rows[north] |= above << west;
-    field.awake.rows[row] |= level << west;
-    field.awake.rows[south] |= below << west;
-    field.awake.used |= u64::from(DISTURBED[anywhere] >> 24) << north;
+    let west = u64::from(changed.and(inner_rows(WEST_BORDER)).occupied_lanes());
+    let anywhere = u64::from(changed.and(core).occupied_lanes());
+    let east = u64::from(changed.and(inner_rows(EAST_BORDER)).occupied_lanes());
+    let woken = widened(west | anywhere << 8 | east << 16);
+    awake.add_across(
+        patch.word(),
+        [(woken & 0xff) << halo, (woken >> 8 & 0xff) << halo, woken >> 16 << halo],
+    );
 }
 
 #[inline(always)]
-fn add_to_envelope<V: Vector>(field: &mut Field, patch @ (column, row): Patch, envelope: [V; 2]) {
-    if envelope[0].or(envelope[1]).and(inner_rows(CORE)).any() {
-        field.envelope.set(patch, &union(field.envelope.get(patch), contents(envelope)));
-        field.marked.add([1 << column, 1 << row]);
+fn add_to_envelope<V: Vector>(field: &mut Field, patch: Visit, envelope: [V; 2]) {
+    let lanes = envelope[0].or(envelope[1]).and(inner_rows(CORE)).occupied_lanes();
+    if lanes != 0 {
+        let marks = either(window(field.envelope.words(), patch), envelope);
+        store(field.envelope.words_mut(), patch, marks);
+        let (band, column) = (patch.word() / PATCHES, patch.word() % PATCHES);
+        let row = |lane: u32| height(band, (patch.halo() + lane) as usize) / SLICES;
+        field.marked.add([1 << column, 1 << row(lanes.trailing_zeros()) | 1 << row(lanes.ilog2())]);
     }
 }
 
 #[inline(always)]
-fn store<V: Vector>(plane: &mut Plane, (column, row): Patch, [even, odd]: [V; 2]) {
-    let (corner, core) = ((column + 1) * STRIP + row * (SIDE / 2), V::splat(in_both_halves(CORE)));
+fn store<V: Vector>(plane: &mut [u32; PLANE], patch: Visit, [even, odd]: [V; 2]) {
+    let (corner, core) = (patch.corner() + STRIP, V::splat(in_both_halves(CORE)));
     for (rows, start) in [(even, corner), (odd, corner + HALF_STRIP)] {
         rows.and(core)
-            .store_inner_lanes(plane.0[start..].first_chunk_mut().expect("it is within the plane"));
+            .store_inner_lanes(plane[start..].first_chunk_mut().expect("it is within the plane"));
     }
 }
 
 /// A patch with its halo.
 #[inline(always)]
-fn window<V: Vector>(plane: &Plane, (column, row): Patch) -> [V; 2] {
-    let corner = column * STRIP + row * (SIDE / 2);
-    let around = &plane.0[corner..][..2 * STRIP + HALF_STRIP + 16];
+fn window<V: Vector>(plane: &[u32; PLANE], patch: Visit) -> [V; 2] {
+    let around = &plane[patch.corner()..][..2 * STRIP + HALF_STRIP + 16];
     [with_halo(around), with_halo(&around[HALF_STRIP..])]
 }
 
@@ -351,13 +274,6 @@ fn with_halo<V: Vector>(words: &[u32]) -> V {
         .shift_up(SIDE as u32)
         .and(V::splat(in_both_halves(WEST_BORDER << SIDE)));
     west.or(load(&words[STRIP..])).or(east)
-}
-
-#[inline(always)]
-fn contents<V: Vector>([even, odd]: [V; 2]) -> Contents {
-    let core = V::splat(in_both_halves(CORE));
-    let ([_, even @ .., _], [_, odd @ .., _]) = (even.and(core).lanes().0, odd.and(core).lanes().0);
-    bytemuck::cast([even, odd])
 }
 
 /// One generation. What a shift carries from one row into the next spoils only the halo.

@@ -8,21 +8,21 @@ pub(crate) type Patch = (usize, usize);
 
 #[derive(Clone)]
 pub(crate) struct Patches {
-    /// The rows that may have a member, so that the others need never be read.
+    /// The columns that may have a member, so that the others need never be read.
     pub(super) used: u64,
-    pub(super) rows: [u64; PATCHES],
+    pub(super) columns: [u64; PATCHES],
 }
 
 impl Default for Patches {
     fn default() -> Self {
-        Self { used: 0, rows: [0; PATCHES] }
+        Self { used: 0, columns: [0; PATCHES] }
     }
 }
 
 impl PartialEq for Patches {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        set_bits(self.used | other.used).all(|row| self.rows[row] == other.rows[row])
+        set_bits(self.used | other.used).all(|column| self.columns[column] == other.columns[column])
     }
 }
 
@@ -42,7 +42,7 @@ impl Patches {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Patch> {
         set_bits(self.used)
-            .flat_map(|row| set_bits(self.rows[row]).map(move |column| (column, row)))
+            .flat_map(|column| set_bits(self.columns[column]).map(move |row| (column, row)))
     }
 
     #[inline]
@@ -53,43 +53,30 @@ impl Patches {
     #[inline]
     pub fn remove_first(&mut self) {
         if let Some((column, row)) = self.first() {
-            self.rows[row] ^= 1 << column;
-            self.used &= !(u64::from(self.rows[row] == 0) << row);
+            self.columns[column] ^= 1 << row;
+            self.used &= !(u64::from(self.columns[column] == 0) << column);
         }
     }
 
     #[inline]
     pub fn add(&mut self, [columns, rows]: [u64; 2]) {
-        set_bits(rows).for_each(|row| self.rows[row] |= columns);
-        self.used |= rows;
-    }
-
-    #[inline]
-    pub fn add_all(&mut self, other: &Self) {
-        set_bits(other.used).for_each(|row| self.rows[row] |= other.rows[row]);
-        self.used |= other.used;
+        set_bits(columns).for_each(|column| self.columns[column] |= rows);
+        self.used |= columns;
     }
 
     #[inline]
     pub fn remove(&mut self, other: &Self) {
-        set_bits(other.used).for_each(|row| self.rows[row] &= !other.rows[row]);
+        set_bits(other.used).for_each(|column| self.columns[column] &= !other.columns[column]);
     }
 
     #[inline]
     pub fn clear(&mut self) {
-        set_bits(std::mem::take(&mut self.used)).for_each(|row| self.rows[row] = 0);
+        set_bits(std::mem::take(&mut self.used)).for_each(|column| self.columns[column] = 0);
     }
 
     #[inline]
     pub fn meets(&self, [columns, rows]: [u64; 2]) -> bool {
-        set_bits(rows & self.used).any(|row| self.rows[row] & columns != 0)
-    }
-
-    /// Adds the members of `other` and all their neighbours.
-    pub fn add_around(&mut self, other: &Self) {
-        for row in set_bits(other.used).filter(|&row| other.rows[row] != 0) {
-            self.add([widened(other.rows[row]), widened(1 << row)]);
-        }
+        set_bits(columns & self.used).any(|column| self.columns[column] & rows != 0)
     }
 
     /// Adds every member of `ground` that a chain of its members joins to this set.
@@ -98,12 +85,12 @@ impl Patches {
         self.used |= ground.used;
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
-            for row in set_bits(ground.used) {
-                let [above, below] =
-                    [row.wrapping_sub(1), row + 1].map(|row| self.rows[row % PATCHES]);
-                let reached = widened(above | self.rows[row] | below) & ground.rows[row];
-                has_grown |= reached & !self.rows[row] != 0;
-                self.rows[row] |= reached;
+            for column in set_bits(ground.used) {
+                let [west, east] = [column.wrapping_sub(1), column + 1]
+                    .map(|column| self.columns[column % PATCHES]);
+                let reached = widened(west | self.columns[column] | east) & ground.columns[column];
+                has_grown |= reached & !self.columns[column] != 0;
+                self.columns[column] |= reached;
             }
         }
     }
