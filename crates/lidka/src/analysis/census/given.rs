@@ -51,8 +51,10 @@ impl GivenPatterns {
     }
 }
 
+/// The RLE of a pattern whose place does not matter.
 pub(super) fn rle(pattern: &Pattern) -> String {
-    Format::Rle.text(pattern).unwrap_or_default()
+    let text = Format::Rle.text(pattern).unwrap_or_default();
+    text.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect()
 }
 
 /// A pattern as a soup: cropped to its box, at a generation in which the background is dead.

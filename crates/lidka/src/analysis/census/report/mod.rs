@@ -15,7 +15,6 @@ use crate::analysis::cells::Cells;
 use crate::analysis::stepper::Stepper;
 use crate::count::with_commas;
 use crate::file::{check_writable, write_atomically};
-use crate::pattern::Notes;
 use crate::picture::{Palette, Theme};
 use crate::rule::Rule;
 
@@ -178,11 +177,7 @@ impl<'a> Report<'a> {
         let picture = object.as_ref().zip(self.stepper.as_ref()).and_then(|(object, stepper)| {
             picture::draw(Cells::of(object, &stepper.budget).ok()?, find, stepper, &self.palette)
         });
-        page.write_str(if find.is_rare {
-            "<article class=\"rare\"><mark>rare</mark>"
-        } else {
-            "<article>"
-        })?;
+        page.write_str(if find.is_rare { "<article class=\"rare\">" } else { "<article>" })?;
         page.write_str(&picture.unwrap_or_default())?;
         let (apgcode, name) = (escaped(&find.apgcode), escaped(find.name.unwrap_or(&find.apgcode)));
         let facts = match (find.kind, &object) {
@@ -198,7 +193,8 @@ impl<'a> Report<'a> {
             }
             _ => format!("Period {}", with_commas(find.period)),
         };
-        write!(page, "<div><h4 title=\"{name}\">{name}</h4><p class=\"dim\">{facts}</p>")?;
+        let mark = if find.is_rare { "<mark>rare</mark>" } else { "" };
+        write!(page, "<div>{mark}<h4 title=\"{name}\">{name}</h4><p class=\"dim\">{facts}</p>")?;
         let times = match find.count {
             1 => "once".into(),
             2 => "twice".into(),
@@ -206,11 +202,7 @@ impl<'a> Report<'a> {
         };
         write!(page, "<p>Seen {times}</p><details><summary>RLE and soup</summary>")?;
         if let Some(object) = object {
-            write!(
-                page,
-                "<pre>{}</pre>",
-                escaped(&given::rle(&object.with_notes(Notes::default())))
-            )?;
+            write!(page, "<pre>{}</pre>", escaped(&given::rle(&object)))?;
         }
         write!(page, "Apgcode<pre>{apgcode}</pre>")?;
         if let Some(id) = self.census.samples(&find.apgcode).first() {
@@ -222,10 +214,7 @@ impl<'a> Report<'a> {
     /// The name that opens a soup in Lidka, and its cells for any other program.
     fn soup(&self, id: &str) -> String {
         let prefix = if self.census.is_of_patterns() { "" } else { "soup:" };
-        let rle = self.census.soup(id).map(|soup| {
-            let corner = soup.bounds().map(|bounds| (-bounds.x, -bounds.y)).unwrap_or_default();
-            given::rle(&soup.translated(corner.0, corner.1))
-        });
+        let rle = self.census.soup(id).map(|soup| given::rle(&soup));
         let id = escaped(&self.census.full_id(id));
         format!("<pre>{prefix}{id}</pre><pre>{}</pre>", escaped(&rle.unwrap_or_default()))
     }
