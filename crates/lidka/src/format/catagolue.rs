@@ -71,7 +71,9 @@ fn read_soup(
     document: &mut Document,
 ) -> Result<(), ReadError> {
     let Some(symmetry) = symmetry.parse::<Symmetry>().ok().filter(|_| !seed.is_empty()) else {
-        return Err(line.quoted_error("a soup needs a seed, and one of the 16 usual symmetries"));
+        return Err(
+            line.quoted_error("a soup needs a seed, and one of the symmetries that a census has")
+        );
     };
     document.tree = symmetry.soup(seed).tree().clone();
     document.add_comment(&format!("soup:{} with symmetry {symmetry}", seed.escape_debug()))

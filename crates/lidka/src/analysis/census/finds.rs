@@ -18,7 +18,8 @@ use crate::format::ReadOptions;
 use crate::pattern::Pattern;
 use crate::text::quoted;
 
-/// The apgcodes that random C1 soups of Life leave at least once in a million, one to a line.
+/// The apgcodes that random C1 soups of Life leave at least once in a million, one to a line: those
+/// counted three times or more by `lidka census --soups 3e6`.
 const COMMON_IN_LIFE: &str = include_str!("common-in-life.txt");
 /// An apgcode from a file may be anything, so it is run only so far, and only while it is so small.
 pub(super) const LONGEST_RUN: u64 = 1 << 17;
