@@ -5,7 +5,7 @@
 
 use std::num::NonZeroU32;
 
-use lidka::picture::{HexLayout, Scale, Viewport};
+use lidka::picture::{Area, HexLayout, Scale, Viewport};
 use lidka::{BigInt, Rect, Rule};
 
 use crate::point::Point;
@@ -78,6 +78,24 @@ impl Camera {
         (self.centre, self.zoom) = (centre, zoom.clamp(FURTHEST_ZOOM, self.limits.closest_zoom));
     }
 
+    /// The smallest window with this centre and zoom that shows as much of a region as this one.
+    pub(crate) fn size_around(&self, region: &Rect) -> [u32; 2] {
+        let Area { columns, rows } = self.viewport().area_of(&self.on_screen(region));
+        [(columns, self.size[0]), (rows, self.size[1])].map(|(pixels, side)| {
+            let reach = pixels.start.abs_diff(side / 2).max(pixels.end.abs_diff(side / 2));
+            side.min(2 * reach)
+        })
+    }
+
+    /// Takes the closest zoom that shows all that a window of `size` would show at `zoom`.
+    pub(crate) fn zoom_to_show(&mut self, size: [u32; 2], zoom: i32) {
+        let halvings = [0, 1].map(|axis| {
+            u64::from(size[axis].div_ceil(self.size[axis].max(1))).next_power_of_two().ilog2()
+        });
+        let zoom = zoom.saturating_sub_unsigned(halvings[0].max(halvings[1]));
+        self.set_view(self.centre.clone(), zoom);
+    }
+
     /// What the window shows, before any slant.
     pub fn viewport(&self) -> Viewport {
         let scale = match NonZeroU32::new(1 << self.zoom.max(0)) {
@@ -116,8 +134,13 @@ impl Camera {
 
     pub(crate) fn shows(&self, region: &Rect) -> bool {
         let shown = self.viewport().region();
-        let middle_row = (&shown.y + shown.bottom()) / 2;
-        shown.union(&self.slanted(region, &middle_row)) == shown
+        shown.union(&self.on_screen(region)) == shown
+    }
+
+    /// The box around a region as this window slants it.
+    fn on_screen(&self, region: &Rect) -> Rect {
+        let shown = self.viewport().region();
+        self.slanted(region, &((&shown.y + shown.bottom()) / 2))
     }
 
     /// The box around a region once it is slanted about one row.
@@ -154,10 +177,15 @@ impl Camera {
         self.pan(offset.map(|pixels| -pixels));
     }
 
-    /// Shows all of a region, as closely as its limits allow.
-    pub(crate) fn fit(&mut self, region: &Rect) {
+    /// Puts a region in the middle of the window, at the present zoom.
+    pub(crate) fn centre_on(&mut self, region: &Rect) {
         let middle = |first: &BigInt, past: BigInt| (first + past) << (FRACTION_BITS - 1);
         self.centre = [middle(&region.x, region.right()), middle(&region.y, region.bottom())];
+    }
+
+    /// Shows all of a region, as closely as its limits allow.
+    pub(crate) fn fit(&mut self, region: &Rect) {
+        self.centre_on(region);
         let on_screen = self.slanted(region, &((&region.y + region.bottom()) / 2));
         let scale = Scale::fitting(&on_screen, self.size[0], self.size[1]);
         let zoom = scale.magnification().ilog2() as i32 - scale.reduction_log2() as i32;

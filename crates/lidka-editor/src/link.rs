@@ -11,6 +11,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use lidka::format::WriteError;
+use lidka::picture::whole_region;
 use lidka::{BigInt, BigUint, BuiltIn, Format, Pattern, ReadError, ReadOptions};
 
 use crate::camera::FRACTION_BITS;
@@ -18,8 +19,7 @@ use crate::editor::{Editor, EditorError, reading_notice};
 use crate::speed::Speed;
 
 const VERSION: &str = "1";
-/// `embed` is for the front end.
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "v",
     "pattern",
     "cells",
@@ -29,6 +29,8 @@ const KEYS: [&str; 12] = [
     "x",
     "y",
     "zoom",
+    "size",
+    "follow",
     "speed",
     "play",
     "embed",
@@ -63,8 +65,12 @@ pub struct Place {
     generation: BigUint,
     /// The camera's centre and zoom. Without them, it fits the pattern.
     view: Option<([BigInt; 2], i32)>,
+    /// The pixels about the centre that must show, at that zoom.
+    size: Option<[u32; 2]>,
     speed: Speed,
     plays: bool,
+    follows: bool,
+    is_embedded: bool,
 }
 
 /// What is wrong with a link.
@@ -130,6 +136,15 @@ impl Fields {
         self.text(key).map(|text| parse(text).ok_or_else(field_error)).transpose()
     }
 
+    /// A field that is on if it is merely there.
+    fn switch(&self, key: &'static str) -> Result<Option<bool>, LinkError> {
+        self.value(key, "takes no value, or else 1 or 0", |text| match text {
+            "" | "1" | "true" => Some(true),
+            "0" | "false" => Some(false),
+            _ => None,
+        })
+    }
+
     /// The pattern, and any notice from reading it.
     fn drawing(&self, reading: &ReadOptions) -> Result<(Pattern, Option<String>), LinkError> {
         let reading = ReadOptions {
@@ -176,8 +191,15 @@ impl Fields {
             };
         let speed = |text: &str| Speed::at_level(text.parse().ok()?);
         let speed = self.value("speed", "is not one of the speeds", speed)?.unwrap_or_default();
-        let plays = self.value("play", "takes no value", |text| text.is_empty().then_some(()))?;
-        Ok(Place { generation, view, speed, plays: plays.is_some() })
+        Ok(Place {
+            generation,
+            view,
+            size: self.value("size", "is not a size in pixels, such as 640x480", parse_size)?,
+            speed,
+            plays: self.switch("play")? == Some(true),
+            follows: self.switch("follow")? == Some(true),
+            is_embedded: self.switch("embed")? == Some(true),
+        })
     }
 }
 
@@ -233,10 +255,18 @@ impl fmt::Display for Place {
             let [x, y] = centre.each_ref().map(format_coordinate);
             write!(formatter, "&x={x}&y={y}&zoom={zoom}")?;
         }
+        if let Some([width, height]) = self.size {
+            write!(formatter, "&size={width}x{height}")?;
+        }
         if self.speed != Speed::default() {
             write!(formatter, "&speed={}", self.speed.level())?;
         }
-        formatter.write_str(if self.plays { "&play" } else { "" })
+        let switches =
+            [("&follow", self.follows), ("&play", self.plays), ("&embed", self.is_embedded)];
+        switches
+            .iter()
+            .filter(|(_, is_on)| *is_on)
+            .try_for_each(|(key, _)| formatter.write_str(key))
     }
 }
 
@@ -244,7 +274,26 @@ impl Editor {
     /// The generation on show or being jumped to, the view and the speed. It is paused.
     pub fn place(&self) -> Place {
         let view = (!self.will_fit_on_arrival()).then(|| self.camera().view());
-        Place { generation: self.destination().clone(), view, speed: self.speed(), plays: false }
+        Place {
+            generation: self.destination().clone(),
+            view,
+            size: None,
+            speed: self.speed(),
+            plays: false,
+            follows: false,
+            is_embedded: false,
+        }
+    }
+
+    /// The place for someone else, whose window may be smaller. It plays and follows if this game does.
+    pub fn shared_place(&self) -> Place {
+        let (place, cells) = (self.place(), whole_region(self.pattern()));
+        Place {
+            size: place.view.as_ref().map(|_| self.camera().size_around(&cells)),
+            plays: self.is_running(),
+            follows: self.is_following(),
+            ..place
+        }
     }
 
     /// Sets out for a place.
@@ -254,10 +303,14 @@ impl Editor {
     pub fn go_to_place(&mut self, place: Place) -> Result<(), EditorError> {
         if let Some((centre, zoom)) = place.view {
             self.go_to(place.generation)?;
-            self.camera_mut().set_view(centre, zoom);
+            self.show_view(centre, zoom, place.size);
         } else {
             self.go_to_and_fit(place.generation)?;
         }
+        if place.follows {
+            self.follow();
+        }
+        self.keep_spaceships_in_view(place.is_embedded);
         self.set_speed(place.speed);
         if place.plays {
             self.run();
@@ -272,6 +325,11 @@ fn format_coordinate(fractions: &BigInt) -> String {
     let (whole, decimals) = digits.split_at(digits.len() - 3);
     let sign = if *fractions < BigInt::ZERO { "-" } else { "" };
     format!("{sign}{whole}.{decimals}").trim_end_matches('0').trim_end_matches('.').into()
+}
+
+fn parse_size(text: &str) -> Option<[u32; 2]> {
+    let (width, height) = text.split_once('x')?;
+    Some([width.parse().ok()?, height.parse().ok()?])
 }
 
 fn parse_coordinate(text: &str) -> Option<BigInt> {

@@ -62,12 +62,20 @@ impl Default for Speed {
 }
 
 impl fmt::Display for Speed {
-    /// `10/s` for single generations, and `64/step` or `2^40/step` for longer steps.
+    /// The generations in a second: `10/s`, `51,200/s`, `13 million/s` or `5.62e16/s`.
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.step_log2() {
-            0 => write!(formatter, "{}/s", self.rate()),
-            1..=10 => write!(formatter, "{}/step", abbreviate(&self.step(), 4)),
-            log2 => write!(formatter, "2^{log2}/step"),
+        let generations = self.step() * self.rate();
+        let digits = generations.to_string();
+        let thousands = (digits.len() - 1) / 3;
+        let name = match thousands {
+            2 => "million",
+            3 => "billion",
+            4 => "trillion",
+            _ => return write!(formatter, "{}/s", abbreviate(&generations, 6)),
+        };
+        match digits.len() - 3 * thousands {
+            1 => write!(formatter, "{}.{} {name}/s", &digits[..1], &digits[1..2]),
+            whole => write!(formatter, "{} {name}/s", &digits[..whole]),
         }
     }
 }

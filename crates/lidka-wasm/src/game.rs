@@ -302,6 +302,12 @@ impl Game {
         self.editor.place().to_string()
     }
 
+    /// As `placeFields`, for someone else: it also plays, follows, and suits a smaller window.
+    #[wasm_bindgen(js_name = sharedPlaceFields)]
+    pub fn shared_place_fields(&self) -> String {
+        self.editor.shared_place().to_string()
+    }
+
     /// Takes note of the game for `takeSaves`, and says whether a drawing has been left unsaved.
     /// Call it after every change.
     pub fn observe(&mut self) -> bool {

@@ -53,6 +53,7 @@ pub struct Editor {
 
     camera: Camera,
     framing: Framing,
+    keeps_spaceships_in_view: bool,
 
     cursor: Point,
     cursor_mode: CursorMode,
@@ -86,6 +87,7 @@ impl Editor {
             playback: Playback::new(),
             camera,
             framing: Framing::Fitted,
+            keeps_spaceships_in_view: false,
             cursor: Point::default(),
             cursor_mode: CursorMode::Hidden,
             drag: None,

@@ -1,7 +1,7 @@
 //! Who moves the camera: the user, or the pattern.
 
-use lidka::BigUint;
 use lidka::picture::whole_region;
+use lidka::{BigInt, BigUint, Rect};
 
 use super::drawing::CursorMode;
 use super::{Editor, EditorError};
@@ -13,6 +13,11 @@ pub(super) enum Framing {
     Free,
     /// It was fitted and has not been moved since, so a new window size fits again.
     Fitted,
+    /// It shows what a link's window of this size showed at this zoom, and so it will at a new size.
+    Linked {
+        size: [u32; 2],
+        zoom: i32,
+    },
     /// It will be fitted when the present jump arrives.
     Arriving,
     Following,
@@ -38,8 +43,20 @@ impl Editor {
     pub fn resize(&mut self, width: u32, height: u32) {
         let before = self.camera.clone();
         self.camera.resize(width, height);
-        if self.framing != Framing::Free && self.camera != before {
-            self.fit();
+        match self.framing {
+            _ if self.camera == before => {}
+            Framing::Free => {}
+            Framing::Linked { size, zoom } => self.camera.zoom_to_show(size, zoom),
+            Framing::Fitted | Framing::Arriving | Framing::Following => self.fit(),
+        }
+    }
+
+    /// Takes a link's view, zoomed out if `size` pixels of it would not fit.
+    pub(crate) fn show_view(&mut self, centre: [BigInt; 2], zoom: i32, size: Option<[u32; 2]>) {
+        self.camera_mut().set_view(centre, zoom);
+        if let Some(size) = size {
+            self.camera.zoom_to_show(size, zoom);
+            self.framing = Framing::Linked { size, zoom };
         }
     }
 
@@ -67,20 +84,42 @@ impl Editor {
 
     /// The camera, for the user to move.
     pub(crate) fn camera_mut(&mut self) -> &mut Camera {
-        self.framing = Framing::Free;
+        (self.framing, self.keeps_spaceships_in_view) = (Framing::Free, false);
         &mut self.camera
     }
 
     pub(super) fn fit(&mut self) {
         self.camera.fit(&whole_region(&self.present.pattern));
-        if self.framing == Framing::Free {
+        if !matches!(self.framing, Framing::Arriving | Framing::Following) {
             self.framing = Framing::Fitted;
         }
     }
 
     pub(super) fn toggle_following(&mut self) {
-        self.framing = if self.is_following() { Framing::Free } else { Framing::Following };
+        if self.is_following() { _ = self.camera_mut() } else { self.follow() }
+    }
+
+    pub(crate) fn follow(&mut self) {
+        self.framing = Framing::Following;
         self.keep_in_view();
+    }
+
+    /// Until the user moves the camera, a pattern that travels is brought back when it reaches the
+    /// edge. Unlike following, this never zooms away from a gun.
+    pub(crate) fn keep_spaceships_in_view(&mut self, keeps: bool) {
+        self.keeps_spaceships_in_view = keeps;
+    }
+
+    fn bring_back_spaceship(&mut self) {
+        let [then, now] = [self.drawing(), self.pattern()].map(|pattern| pattern.bounds());
+        let Some((then, now)) = then.zip(now).filter(|(_, now)| !self.camera.shows(now)) else {
+            return;
+        };
+        let mut centred = self.camera.clone();
+        centred.centre_on(&now);
+        if has_travelled(&then, &now) && centred.shows(&now) {
+            self.camera = centred;
+        }
     }
 
     /// As [`Editor::go_to`], and fits the window to the pattern that it finds there.
@@ -105,6 +144,16 @@ impl Editor {
         }
         if self.is_following() && !self.pattern().is_empty() {
             self.camera.follow(&whole_region(&self.present.pattern));
+        } else if self.keeps_spaceships_in_view {
+            self.bring_back_spaceship();
         }
     }
+}
+
+/// Whether two opposite sides of a box have moved the same way.
+fn has_travelled(from: &Rect, to: &Rect) -> bool {
+    let is_past = |a: &Rect, b: &Rect| {
+        (a.x > b.x && a.right() > b.right()) || (a.y > b.y && a.bottom() > b.bottom())
+    };
+    is_past(from, to) || is_past(to, from)
 }

@@ -1,3 +1,6 @@
+use std::collections::BTreeSet;
+
+use lidka::picture::Viewport;
 use lidka::{BigInt, BuiltIn, Pattern, ReadOptions};
 use lidka_editor::{Action, Gesture, Link, LinkError};
 
@@ -8,8 +11,13 @@ fn parse(fragment: &str) -> Result<Link, LinkError> {
 }
 
 fn follow(fragment: &str) -> Game {
+    follow_in(fragment, [640, 480])
+}
+
+fn follow_in(fragment: &str, [width, height]: [u32; 2]) -> Game {
     let link = parse(fragment).unwrap();
     let mut game = Game::new(link.drawing);
+    game.editor.resize(width, height);
     game.editor.go_to_place(link.place).unwrap();
     game.settle();
     game
@@ -17,6 +25,72 @@ fn follow(fragment: &str) -> Game {
 
 fn link_to(game: &Game) -> String {
     format!("{}&{}", Link::fields_for(game.editor.drawing()).unwrap(), game.editor.place())
+}
+
+fn shared_link_to(game: &Game) -> String {
+    format!("{}&{}", link_to(game), game.editor.shared_place())
+}
+
+#[test]
+fn a_switch_may_have_a_value() {
+    for (value, is_on) in [("", true), ("=1", true), ("=true", true), ("=0", false)] {
+        let editor =
+            follow(&format!("pattern=glider&play{value}&follow{value}&embed{value}")).editor;
+        assert_eq!([editor.is_running(), editor.is_following()], [is_on; 2]);
+    }
+}
+
+#[test]
+fn a_shared_link_plays_and_follows_if_its_game_does_and_a_save_does_not() {
+    let sent = follow("pattern=glider&play&follow");
+    for (link, is_on) in [(shared_link_to(&sent), true), (link_to(&sent), false)] {
+        let editor = follow(&link).editor;
+        assert_eq!([editor.is_running(), editor.is_following()], [is_on; 2]);
+    }
+}
+
+#[test]
+fn a_shared_link_shows_the_same_live_cells_in_any_window() {
+    for pattern in ["gosper-gun", "gosper-gun&rule=B2/S34H", "random:500x500&seed=1"] {
+        let sent = follow_in(&format!("pattern={pattern}&x=14&y=3&zoom=4"), [1280, 700]);
+        let seen = |game: &Game| {
+            let (camera, Viewport { width, height, .. }) =
+                (game.editor.camera(), game.editor.camera().viewport());
+            let pixels =
+                (0..width).step_by(2).flat_map(|x| (0..height).step_by(2).map(move |y| [x, y]));
+            let cells = pixels.map(|pixel| camera.cell_at(pixel.map(i64::from)));
+            let live =
+                cells.filter(|cell| game.editor.pattern().get(cell.x.clone(), cell.y.clone()) == 1);
+            BTreeSet::from_iter(live.map(|cell| (cell.x, cell.y)))
+        };
+        let mut received = follow_in(&shared_link_to(&sent), [390, 400]);
+        assert!(seen(&received).is_superset(&seen(&sent)), "{pattern}");
+        received.editor.resize(1280, 700);
+        assert_eq!(received.editor.camera(), sent.editor.camera());
+    }
+    let gun = follow_in("pattern=gosper-gun&x=18&y=4&zoom=4", [1280, 700]);
+    let scale =
+        |link: &str, size| follow_in(link, size).editor.camera().viewport().scale.to_string();
+    assert_eq!(scale(&shared_link_to(&gun), [1000, 600]), "1:16");
+    assert_eq!(scale(&link_to(&gun), [390, 600]), "1:16");
+}
+
+#[test]
+fn an_embedded_spaceship_stays_in_view_and_an_embedded_gun_stays_put() {
+    let mut ship = follow("pattern=glider&x=0&y=0&zoom=4&embed");
+    let mut gun = follow("pattern=gosper-gun&embed");
+    let before = gun.editor.camera().clone();
+    for generation in (0..600).step_by(7) {
+        ship.go_to(generation);
+        let shown = ship.editor.camera().viewport().region();
+        assert_eq!(shown.union(&ship.editor.pattern().bounds().unwrap()), shown);
+        gun.go_to(generation);
+        assert_eq!(*gun.editor.camera(), before);
+    }
+    ship.editor.pan([900, 0]);
+    let panned = ship.editor.camera().clone();
+    ship.go_to(700);
+    assert_eq!(*ship.editor.camera(), panned);
 }
 
 #[test]
@@ -85,6 +159,8 @@ fn a_bad_link_names_its_fault() {
         ("pattern=acorn&x=1", "needs x, y and zoom"),
         ("pattern=acorn&x=1&y=a&zoom=0", "y is not a number"),
         ("pattern=acorn&speed=9999", "speed"),
+        ("pattern=acorn&play=soon", "play takes no value, or else 1 or 0"),
+        ("pattern=acorn&size=9", "size is not"),
         ("cells=!", "damaged"),
         ("generation=5", "needs one of"),
     ] {

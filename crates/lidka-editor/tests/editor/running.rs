@@ -25,9 +25,15 @@ fn speeds_go_from_one_generation_a_second_to_exponential_steps() {
     let mut game = Game::new(glider());
     game.perform(&[Slower; 9]);
     assert_eq!(game.editor.speed().to_string(), "1/s");
-    game.perform(&[Faster; 45]);
+    for (presses, speed) in
+        [(6, "100/s"), (9, "51,200/s"), (5, "1.6 million/s"), (3, "13 million/s")]
+    {
+        game.perform(&vec![Faster; presses]);
+        assert_eq!(game.editor.speed().to_string(), speed);
+    }
+    game.perform(&[Faster; 22]);
     game.perform(&[Leap]);
-    assert_eq!(game.editor.speed().to_string(), "2^40/step");
+    assert_eq!(game.editor.speed().to_string(), "54 trillion/s");
     assert_eq!(*game.editor.pattern(), glider().translated(1_i64 << 38, 1_i64 << 38));
 }
 
