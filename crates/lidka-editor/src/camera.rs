@@ -124,6 +124,11 @@ impl Camera {
         self.zoom >= self.limits.furthest_drawing
     }
 
+    /// The columns and rows of cells in the window, one zoom closer than the furthest for drawing.
+    pub(crate) fn cells_at_drawing_zoom(&self) -> [u32; 2] {
+        self.size.map(|side| side >> (self.limits.furthest_drawing + 1).max(0))
+    }
+
     pub(crate) fn middle(&self) -> [i64; 2] {
         self.size.map(|side| i64::from(side / 2))
     }

@@ -31,8 +31,9 @@ impl Clip {
         Rect::new(x, y, self.width.clone(), self.height.clone())
     }
 
-    pub fn placed_in(&self, frame: &Rect) -> Pattern {
-        self.cells.translated(frame.x.clone(), frame.y.clone())
+    /// The cell around which a clip of this frame lies where it was cut from.
+    pub fn middle_of(frame: &Rect) -> Point {
+        Point { x: &frame.x + signed(&frame.width) / 2, y: &frame.y + signed(&frame.height) / 2 }
     }
 
     pub fn transformed(&self, transform: Transform) -> Self {
@@ -41,6 +42,11 @@ impl Clip {
         let after = Rect::new(0, 0, width.clone(), height.clone());
         Self { cells: turned_cells(&self.cells, &before, &after, transform), width, height }
     }
+}
+
+/// The same cells on the endless plane, unless their rule cannot run there.
+pub(crate) fn off_grid(cells: &Pattern) -> Option<Pattern> {
+    cells.with_rule(cells.rule().without_grid()?).ok()
 }
 
 /// A frame turned about its middle. Rounding is toward zero, so that turning a selection and turning

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use lidka::{BigUint, Pattern};
+use lidka::{BigUint, Pattern, Rect};
 
 /// A pattern that was loaded or drawn, from which later generations follow.
 #[derive(Clone, Debug)]
@@ -33,13 +33,14 @@ pub(crate) struct Moment {
     pub pattern: Pattern,
     /// The last edit or change of rule, or else what was loaded. A reset returns to it.
     pub origin: Version,
+    pub selection: Option<Rect>,
     /// The memory that this moment adds to the one before it.
     pub bytes: usize,
 }
 
 impl Moment {
     pub fn starting_at(version: Version, bytes: usize) -> Self {
-        Self { pattern: version.pattern.clone(), origin: version, bytes }
+        Self { pattern: version.pattern.clone(), origin: version, selection: None, bytes }
     }
 
     fn is_same_as(&self, other: &Self) -> bool {

@@ -47,9 +47,11 @@ pub enum Request {
     Random,
     /// Ask for a generation, for [`Editor::go_to`](crate::Editor::go_to).
     GoTo,
+    /// Ask for a column and a row, for [`Editor::go_to_cell`](crate::Editor::go_to_cell).
+    GoToCell,
     /// Ask for a rule, for [`Editor::set_rule`](crate::Editor::set_rule).
     Rule,
-    /// Offer the built-in patterns, for [`Editor::pick_up`](crate::Editor::pick_up).
+    /// Offer the library, for [`Editor::pick_up`](crate::Editor::pick_up).
     Library,
     /// Ask for a pattern, for [`Editor::load`](crate::Editor::load).
     Open,
@@ -155,6 +157,17 @@ pub const BINDINGS: &[Section] = {
             bind!("x y", "flip across, up and down":
                 Character('x') => Perform(Turn(FlipHorizontal));
                 Character('y') => Perform(Turn(FlipVertical))),
+        ] },
+        Section { title: "Circuits", bindings: &[
+            bind!("k V", "select an object; move it":
+                Character('k') => Perform(SelectObject); Character('V') => Perform(Lift)),
+            bind!("j", "advance stamp or selection": Character('j') => Perform(Advance)),
+            bind!("J", "stamp back; advance outside": Character('J') => Perform(AdvanceRest)),
+            bind!("M", "paste by OR, XOR, replace": Character('M') => Perform(NextPasteMode)),
+            bind!("/ O", "outline copies, objects":
+                Character('/') => Perform(OutlineCopies); Character('O') => Perform(OutlineObjects)),
+            bind!("G", "go to a cell": Character('G') => Ask(Request::GoToCell)),
+            bind!("H", "trails (History) on or off": Character('H') => Perform(ToggleHistory)),
         ] },
     ]
 };

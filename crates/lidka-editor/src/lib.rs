@@ -38,10 +38,13 @@ mod library;
 mod link;
 mod point;
 mod populations;
+mod rules;
 mod runner;
 mod save_queue;
 mod scene;
+mod search;
 mod speed;
+mod stamp;
 
 pub use camera::{Camera, ZoomLimits};
 pub use editor::{
@@ -50,10 +53,13 @@ pub use editor::{
 };
 pub use graph::{Coverage, Graph};
 pub use keys::{BINDINGS, Binding, Command, Key, Request, Section};
-pub use library::search_library;
+pub use library::{LibraryEntry, library_kinds, search_library};
 pub use link::{Link, LinkError, Place};
-pub use point::Point;
+pub use point::{Point, PointError};
+pub use rules::{board_name, rule_name};
 pub use runner::{Order, Report, Runner};
 pub use save_queue::{Save, SaveQueue};
 pub use scene::Scene;
+pub use search::{Findings, Outline, Search, Target};
 pub use speed::Speed;
+pub use stamp::PasteMode;

@@ -1,6 +1,14 @@
 //! The position of a cell.
 
+use std::fmt;
+use std::str::FromStr;
+
+use lidka::count::{CountError, parse_coordinate};
+use lidka::picture::abbreviate;
 use lidka::{BigInt, Rect};
+
+/// A longer coordinate is shown as three digits and a power of ten.
+const MOST_DIGITS: usize = 12;
 
 /// A cell's column and row.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,5 +41,39 @@ impl Point {
 impl From<(BigInt, BigInt)> for Point {
     fn from((x, y): (BigInt, BigInt)) -> Self {
         Self { x, y }
+    }
+}
+
+impl fmt::Display for Point {
+    /// As in `(12, -40)`.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y] = [&self.x, &self.y].map(|place| {
+            let sign = if *place < BigInt::ZERO { "-" } else { "" };
+            format!("{sign}{}", abbreviate(place.magnitude(), MOST_DIGITS).replace(',', ""))
+        });
+        write!(formatter, "({x}, {y})")
+    }
+}
+
+/// Why some text is not the position of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PointError {
+    /// It is not two words.
+    #[error("expected a column and a row, such as 12, -40")]
+    Malformed,
+    /// One of them is not a coordinate.
+    #[error(transparent)]
+    Coordinate(#[from] CountError),
+}
+
+impl FromStr for Point {
+    type Err = PointError;
+
+    /// Reads `12, -40`, `(12 -40)` or `-1e9, 2^40`.
+    fn from_str(text: &str) -> Result<Self, PointError> {
+        let words = text.split(|symbol: char| symbol.is_whitespace() || ",()".contains(symbol));
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).take(3).collect();
+        let [x, y] = words[..] else { return Err(PointError::Malformed) };
+        Ok(Self { x: parse_coordinate(x)?, y: parse_coordinate(y)? })
     }
 }

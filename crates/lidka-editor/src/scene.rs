@@ -1,7 +1,6 @@
 //! The window as a front end with real pixels draws it: a small image to enlarge, and boxes on it.
 
 use lidka::picture::{Area, Palette, Pixel, Raster, Rgb, Scale, Theme, Viewport};
-use lidka::{Pattern, Rect};
 
 use crate::editor::Editor;
 use crate::point::Point;
@@ -30,6 +29,8 @@ pub struct Scene {
     pub stamp: Option<Area>,
     /// The cursor.
     pub cursor: Option<Area>,
+    /// The part in view of each outline, with its label and colour.
+    pub outlines: Vec<(Area, String, Rgb)>,
     samples: Viewport,
 }
 
@@ -57,16 +58,6 @@ impl Scene {
             }
         }
     }
-
-    /// Looks at a stamp's cells where they would land, by moving the view instead of the cells.
-    fn stamp_raster(&self, cells: &Pattern, frame: &Rect) -> Option<Raster> {
-        let corner = self.samples.scale.image_of(frame);
-        let (left, top) = (&self.samples.left - corner.x, &self.samples.top - corner.y);
-        // Counted from its own corner, a stamp may lie off a bounded grid.
-        let endless = cells.rule().without_grid()?;
-        let cells = cells.with_rule(endless).ok()?;
-        Some(Raster::new(&cells, &Viewport { left, top, ..self.samples.clone() }))
-    }
 }
 
 impl Editor {
@@ -91,7 +82,7 @@ impl Editor {
         }
 
         let raster = Raster::new(self.pattern(), &samples);
-        let (stamp, palette) = (self.stamp(), Palette::new(self.pattern().rule(), theme));
+        let palette = Palette::new(self.pattern().rule(), theme);
         let mut scene = Scene {
             pitch,
             origin,
@@ -100,12 +91,15 @@ impl Editor {
             palette: palette.clone(),
             grid: raster.grid().clone(),
             selection: self.selection().map(|selection| samples.area_of(selection)),
-            stamp: stamp.as_ref().map(|(_, frame)| samples.area_of(frame)),
+            stamp: self.stamp_frame().map(|frame| samples.area_of(&frame)),
             cursor: self.cursor().map(|cursor| samples.area_of(&cursor.rect())),
+            outlines: (self.outlines_in(&samples))
+                .map(|(area, outline)| (area, outline.label.clone(), outline.colour))
+                .collect(),
             samples,
         };
         scene.paint(&raster, |pixel| palette.pixel(pixel));
-        if let Some(raster) = stamp.and_then(|(cells, frame)| scene.stamp_raster(cells, &frame)) {
+        if let Some(raster) = self.stamp_raster(&scene.samples) {
             scene.paint(&raster, |_| stamp_colour);
         }
         scene

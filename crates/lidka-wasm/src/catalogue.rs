@@ -28,11 +28,18 @@ pub fn search_library(query: &str) -> Result<Vec<Ts<BuiltIn>>> {
         let (name, description) = (found.name, found.description);
         Ok(BuiltIn { name, description, credit: found.credit() }.into_ts()?)
     };
-    lidka_editor::search_library(query).into_iter().map(describe).collect()
+    let query = query.to_lowercase();
+    lidka::BuiltIn::ALL.iter().filter(|it| it.name.contains(&query)).map(describe).collect()
 }
 
 /// The rules that have common names.
 #[wasm_bindgen(js_name = namedRules)]
 pub fn named_rules() -> Result<Vec<Ts<NamedRule>>> {
     lidka::Rule::named().map(|(name, rule)| Ok(NamedRule { name, rule }.into_ts()?)).collect()
+}
+
+/// Checks the text of a `.rule` file, and returns the name on its `@RULE` line.
+#[wasm_bindgen(js_name = checkRuleFile)]
+pub fn check_rule_file(text: &str) -> Result<String> {
+    Ok(lidka::RuleLibrary::new().add_checked(text)?)
 }

@@ -3,7 +3,7 @@
 use lidka::Law;
 use lidka::fate::Fate;
 use lidka::picture::{self, Area, Pixel, Rgb, abbreviate};
-use lidka_editor::{Editor, Point, Tool};
+use lidka_editor::{Editor, Point, Tool, board_name, rule_name};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -65,6 +65,8 @@ pub struct Scene {
     selection: Option<Span>,
     stamp: Option<Span>,
     cursor: Option<Span>,
+    /// The boxes around what was found, each with its label and CSS colour.
+    outlines: Vec<(Span, String, String)>,
     why: Option<Why>,
 }
 
@@ -109,6 +111,9 @@ impl Scene {
             selection: scene.selection.map(Span::from),
             stamp: scene.stamp.map(Span::from),
             cursor: scene.cursor.map(Span::from),
+            outlines: (scene.outlines.into_iter())
+                .map(|(area, label, colour)| (area.into(), label, css(colour)))
+                .collect(),
             why,
         }
     }
@@ -119,10 +124,18 @@ impl Scene {
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     generation: String,
+    /// The live cells.
     population: String,
+    /// The other cells, in a rule that keeps trails.
+    trails: Option<String>,
     /// The generation that is being worked toward.
     goal: Option<String>,
+    /// The exact rule string, with its grid.
     rule: String,
+    /// Such as `Star Wars`.
+    rule_name: String,
+    /// Such as `Wrapped 60×30`.
+    board_name: String,
     speed: String,
     scale: String,
     is_running: bool,
@@ -131,6 +144,16 @@ pub struct Status {
     can_draw: bool,
     has_selection: bool,
     has_stamp: bool,
+    can_paste: bool,
+    paste_mode: &'static str,
+    /// Whether the stamp, or a part of the board, is being run by itself.
+    is_advancing: bool,
+    /// The place of the stamp, or else of the pointed cell and the selection.
+    position: String,
+    outlines_objects: bool,
+    outlines_copies: bool,
+    /// How many objects or copies there are.
+    outline_summary: Option<String>,
     /// Whether the pattern was drawn or edited by the user.
     is_drawn: bool,
     drawing_state: u8,
@@ -138,12 +161,15 @@ pub struct Status {
 
 impl Status {
     pub fn new(editor: &Editor) -> Self {
-        let pattern = editor.pattern();
+        let (pattern, (live, trails)) = (editor.pattern(), editor.live_cells_and_trails());
         Self {
             generation: abbreviate(pattern.generation(), MOST_DIGITS),
-            population: abbreviate(&pattern.population(), MOST_DIGITS),
+            population: abbreviate(&live, MOST_DIGITS),
+            trails: trails.map(|trails| abbreviate(&trails, MOST_DIGITS)),
             goal: editor.goal().map(|goal| abbreviate(goal, MOST_DIGITS)),
             rule: pattern.rule().to_string(),
+            rule_name: rule_name(pattern.rule()),
+            board_name: board_name(pattern.rule().grid()),
             speed: editor.speed().to_string(),
             scale: editor.camera().viewport().scale.to_string(),
             is_running: editor.is_running(),
@@ -151,6 +177,13 @@ impl Status {
             can_draw: editor.camera().is_close_enough_to_draw(),
             has_selection: editor.selection().is_some(),
             has_stamp: editor.tool() == Tool::Stamp,
+            can_paste: editor.clipboard().is_some(),
+            paste_mode: editor.paste_mode().name(),
+            is_advancing: editor.is_advancing(),
+            position: editor.position(),
+            outlines_objects: editor.outlines_objects(),
+            outlines_copies: editor.outlines_copies(),
+            outline_summary: editor.outline_summary(),
             is_drawn: editor.is_drawn(),
             drawing_state: editor.drawing_state(),
         }

@@ -2,7 +2,7 @@
 
 use lidka::picture::{Palette, Rgb};
 use lidka::{Format, Options, ReadOptions};
-use lidka_editor::{Camera, Editor, Link, Pasted, Runner, SaveQueue, ZoomLimits};
+use lidka_editor::{Camera, Editor, Link, Pasted, Runner, SaveQueue, Search, ZoomLimits};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -28,12 +28,14 @@ const STAMP_COLOUR: Rgb = [240, 150, 30];
 #[wasm_bindgen]
 #[derive(Debug)]
 pub struct Game {
-    editor: Editor,
+    pub(crate) editor: Editor,
     runner: Runner,
     clock: Instant,
     /// Made by the first call of `observe`, so that a game which is never saved holds nothing back.
     saves: Option<SaveQueue>,
     link_notice: Option<String>,
+    /// The search that was last wanted, after its number.
+    pub(crate) search: (u32, Option<Search>),
 }
 
 /// What `pickUp` did with a pattern.
@@ -87,7 +89,7 @@ impl Game {
             Editor::new(drawing, Camera::new(ZOOM_LIMITS, width, height).with_hexagons());
         editor.go_to_place(place)?;
         let (runner, clock) = (Runner::new(Options::default()), Instant::now());
-        Ok(Self { editor, runner, clock, saves: None, link_notice: notice })
+        Ok(Self { editor, runner, clock, saves: None, link_notice: notice, search: (0, None) })
     }
 
     /// What the user should be told about how the last link's pattern was read.
@@ -137,6 +139,12 @@ impl Game {
         Ok(self.editor.go_to(generation.parse()?)?)
     }
 
+    /// Puts the stamp's corner, or else the cursor, on a cell that is written as `12, -40`.
+    #[wasm_bindgen(js_name = goToCell)]
+    pub fn go_to_cell(&mut self, cell: &str) -> Result<()> {
+        Ok(self.editor.go_to_cell(cell.parse()?)?)
+    }
+
     /// Starts again from another pattern.
     pub fn load(&mut self, pattern: &Pattern) {
         self.editor.load(pattern.inner.clone());
@@ -165,14 +173,21 @@ impl Game {
     }
 
     /// Carries on under another rule or on another grid, with the texts of any `.rule` files.
+    /// Returns a notice if only the live cells were kept.
     #[wasm_bindgen(js_name = setRule)]
-    pub fn set_rule(&mut self, rule: &str, rule_files: Vec<String>) -> Result<()> {
+    pub fn set_rule(&mut self, rule: &str, rule_files: Vec<String>) -> Result<Option<String>> {
         Ok(self.editor.set_rule(self.parse_rule(rule, rule_files)?)?)
     }
 
-    /// Starts again from random cells, of which `density` is the live share.
+    /// Starts again from random cells, of which `density` is the live share. Returns a notice if
+    /// the board was too large to fill.
     #[wasm_bindgen(js_name = loadRandom)]
-    pub fn load_random(&mut self, density: f64, rule: &str, rule_files: Vec<String>) -> Result<()> {
+    pub fn load_random(
+        &mut self,
+        density: f64,
+        rule: &str,
+        rule_files: Vec<String>,
+    ) -> Result<Option<String>> {
         let rule = self.parse_rule(rule, rule_files)?;
         Ok(self.editor.load_random(&rule, density, lidka::format::fresh_seed())?)
     }
@@ -224,11 +239,12 @@ impl Game {
         self.editor.release();
     }
 
-    /// The board now. Given a pixel, it also explains the cursor's cell, or else that pixel's.
+    /// The board now. Given a pixel, it also explains its cell, or the cursor's if that moved last.
     pub fn scene(&self, theme: Ts<Theme>, x: Option<i32>, y: Option<i32>) -> Result<Ts<Scene>> {
         let (editor, camera) = (&self.editor, self.editor.camera());
         let asked = x.zip(y).filter(|_| camera.is_close_enough_to_draw()).and_then(|(x, y)| {
-            let cell = editor.cursor().cloned().unwrap_or_else(|| camera.cell_at(pixel(x, y)));
+            let cursor = editor.pointed_cell().filter(|cell| Some(cell) == editor.cursor());
+            let cell = cursor.unwrap_or_else(|| camera.cell_at(pixel(x, y)));
             let fate = editor.pattern().fate(cell.x.clone(), cell.y.clone())?;
             Some((cell, fate))
         });

@@ -13,11 +13,14 @@ mod frame;
 mod game;
 #[cfg(feature = "full")]
 mod identity;
+#[cfg(feature = "full")]
+mod library;
 mod numbers;
 mod pattern;
 #[cfg(feature = "full")]
 mod pictures;
 mod saves;
+mod search;
 #[cfg(feature = "full")]
 mod universe;
 

@@ -2,12 +2,15 @@
 
 use std::fmt::Display;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::Zero;
 
 /// No pattern is run past generation 2 to this power.
 pub const MAX_GENERATION_LOG2: u32 = 1024;
+
+/// Every cell is nearer to the origin than 2 to this power.
+pub(crate) const MAX_COORDINATE_LOG2: u32 = 1099;
 
 /// Longer text is refused unread, since converting digits takes quadratic time.
 const MAX_LENGTH: usize = 4096;
@@ -28,6 +31,9 @@ pub enum CountError {
     /// The number is past 2 to the power [`MAX_GENERATION_LOG2`].
     #[error("counts past 2^{MAX_GENERATION_LOG2} are beyond the limit")]
     TooLarge,
+    /// A column or a row is further out than any cell can be.
+    #[error("coordinates from 2^{MAX_COORDINATE_LOG2} are past the limit")]
+    TooFarOut,
 }
 
 /// Reads a count written as `1000000`, `1,000,000`, `1_000_000`, `1e12`, `2.5e9` or `2^40`.
@@ -41,6 +47,27 @@ pub enum CountError {
 /// If the text is not a whole number from 0 up to 2 to the power [`MAX_GENERATION_LOG2`].
 /// `1,5` and `1.000` are refused, since they mean different things in different countries.
 pub fn parse_count(text: &str) -> Result<BigUint, CountError> {
+    let count = magnitude(text)?;
+    if is_past_generation_limit(&count) { Err(CountError::TooLarge) } else { Ok(count) }
+}
+
+/// Reads a column or a row, written as a count with or without a minus sign.
+///
+/// # Errors
+/// If the text is not a whole number, or no cell can be that far out.
+pub fn parse_coordinate(text: &str) -> Result<BigInt, CountError> {
+    let (sign, distance) = text.trim().strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+    match magnitude(distance) {
+        Ok(distance) if distance.bits() <= MAX_COORDINATE_LOG2.into() => {
+            Ok(BigInt::from(distance) * sign)
+        }
+        Ok(_) | Err(CountError::TooLarge) => Err(CountError::TooFarOut),
+        Err(CountError::Negative) => Err(CountError::Malformed),
+        Err(error) => Err(error),
+    }
+}
+
+fn magnitude(text: &str) -> Result<BigUint, CountError> {
     let text = text.trim();
     if text.starts_with('-') {
         return Err(CountError::Negative);
@@ -48,14 +75,13 @@ pub fn parse_count(text: &str) -> Result<BigUint, CountError> {
     if text.len() > MAX_LENGTH {
         return Err(CountError::TooLarge);
     }
-    let count = if let Some((base, exponent)) = text.split_once('^').or(text.split_once("**")) {
-        power(integer(base)?, &integer(exponent)?)?
+    if let Some((base, exponent)) = text.split_once('^').or(text.split_once("**")) {
+        power(integer(base)?, &integer(exponent)?)
     } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
-        scientific(mantissa, exponent)?
+        scientific(mantissa, exponent)
     } else {
-        integer(text)?
-    };
-    if is_past_generation_limit(&count) { Err(CountError::TooLarge) } else { Ok(count) }
+        integer(text)
+    }
 }
 
 pub(crate) fn is_past_generation_limit(generation: &BigUint) -> bool {
@@ -106,7 +132,7 @@ fn scientific(mantissa: &str, exponent: &str) -> Result<BigUint, CountError> {
 fn power(base: BigUint, exponent: &BigUint) -> Result<BigUint, CountError> {
     let least_log2 = exponent * base.bits().saturating_sub(1);
     match u32::try_from(exponent) {
-        Ok(exponent) if least_log2 <= MAX_GENERATION_LOG2.into() => Ok(base.pow(exponent)),
+        Ok(exponent) if least_log2 <= MAX_COORDINATE_LOG2.into() => Ok(base.pow(exponent)),
         _ => Err(CountError::TooLarge),
     }
 }
@@ -130,6 +156,14 @@ mod tests {
         ] {
             assert_eq!(parse_count(text).unwrap().to_string(), digits, "{text}");
         }
+    }
+
+    #[test]
+    fn a_coordinate_has_a_sign_and_a_limit_of_its_own() {
+        assert_eq!(parse_coordinate(" -1,000"), Ok((-1000).into()));
+        assert_eq!(parse_coordinate("2^1098"), Ok(BigInt::from(1) << 1098));
+        assert_eq!(parse_coordinate("-2^1099"), Err(CountError::TooFarOut));
+        assert_eq!(parse_coordinate("--1"), Err(CountError::Malformed));
     }
 
     #[test]

@@ -4,14 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use crossterm::event::Event;
-use lidka::BuiltIn;
 use lidka::count::parse_count;
 use lidka_editor::{Direction, Key};
-use ratatui::widgets::TableState;
 use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 
-use super::{Game, Intent, files};
+use super::library::Library;
+use super::{Game, Intent, Notice, files};
 
 /// No answer is longer; more than this was pasted by mistake.
 const LONGEST_PASTED_ANSWER: usize = 4096;
@@ -42,6 +41,7 @@ pub enum Dialog {
 #[derive(Clone, Copy)]
 pub enum Question {
     Generation,
+    Cell,
     Rule,
     Open,
     Save { then: Option<Intent> },
@@ -63,42 +63,10 @@ impl Prompt {
     }
 }
 
-pub struct Library {
-    pub search: Input,
-    pub matches: Vec<&'static BuiltIn>,
-    pub list: TableState,
-}
-
-impl Library {
-    pub fn new() -> Self {
-        Self::searching_for(Input::default())
-    }
-
-    fn searching_for(search: Input) -> Self {
-        let matches = lidka_editor::search_library(search.value());
-        Self { search, matches, list: TableState::new().with_selected(0) }
-    }
-
-    pub fn chosen(&self) -> Option<&'static BuiltIn> {
-        self.matches.get(self.list.selected()?).copied()
-    }
-
-    fn edit(&mut self, event: &Event) {
-        if edit_text(&mut self.search, event) {
-            *self = Self::searching_for(self.search.clone());
-        }
-    }
-
-    fn move_by(&mut self, rows: isize) {
-        let row = self.list.selected().unwrap_or(0).saturating_add_signed(rows);
-        self.list.select(Some(row.min(self.matches.len().saturating_sub(1))));
-    }
-}
-
 impl Game {
     pub(super) fn ask(&mut self, question: Question) {
         let suggestion = match question {
-            Question::Generation | Question::Open => String::new(),
+            Question::Generation | Question::Cell | Question::Open => String::new(),
             Question::Rule => self.editor.pattern().rule().to_string(),
             Question::Save { .. } => {
                 self.editor.pause();
@@ -110,13 +78,13 @@ impl Game {
     }
 
     pub(super) fn answer_dialog(&mut self, event: &Event, key: Option<Key>) -> Result<()> {
-        use Direction::{Down, Right, Up};
+        use Direction::{Down, Left, Right, Up};
         let Some(dialog) = &mut self.dialog else { return Ok(()) };
         if let (Dialog::Prompt(Prompt { question: Question::Open, .. }), Event::Paste(text)) =
             (&dialog, event)
             && (text.trim().contains(['\n', '\r']) || text.len() > LONGEST_PASTED_ANSWER)
         {
-            self.open_text(text.clone());
+            self.read(files::Source::Text(text.clone()));
             return Ok(());
         }
         match (dialog, key) {
@@ -137,10 +105,12 @@ impl Game {
 
             (Dialog::Library(library), Some(Key::Arrow(Up))) => library.move_by(-1),
             (Dialog::Library(library), Some(Key::Arrow(Down))) => library.move_by(1),
+            (Dialog::Library(library), Some(Key::Arrow(Left))) => library.change_kind(-1),
+            (Dialog::Library(library), Some(Key::Arrow(Right))) => library.change_kind(1),
             (Dialog::Library(library), Some(Key::Enter)) => {
                 let Some(chosen) = library.chosen() else { return Ok(()) };
                 self.dialog = None;
-                self.pick_up(&chosen.pattern(), "pick it with Tab")?;
+                self.read_entry(chosen, |game, pattern| game.pick_up(&pattern, "pick it with Tab"));
             }
             (Dialog::Library(library), Some(Key::Tab)) => {
                 let Some(chosen) = library.chosen() else { return Ok(()) };
@@ -184,14 +154,15 @@ impl Game {
         match question {
             _ if answer.is_empty() => {}
             Question::Generation => self.editor.go_to(parse_count(&answer)?)?,
+            Question::Cell => self.editor.go_to_cell(answer.parse()?)?,
             Question::Rule => {
                 let mut rule = self.reading.library.parse(&answer)?;
                 if !answer.contains(':') {
                     rule = rule.with_grid(self.editor.pattern().rule().grid())?;
                 }
-                self.editor.set_rule(rule)?;
+                self.notice = self.editor.set_rule(rule)?.map(Notice::Note);
             }
-            Question::Open => self.open(answer),
+            Question::Open => self.open(answer)?,
             Question::Save { then } => {
                 let answer = files::with_extension(answer);
                 if self.document.would_replace_another(&answer) {
@@ -209,7 +180,7 @@ impl Game {
 }
 
 /// Says whether the text changed.
-fn edit_text(input: &mut Input, event: &Event) -> bool {
+pub fn edit_text(input: &mut Input, event: &Event) -> bool {
     let Event::Paste(text) = event else {
         return input.handle_event(event).is_some_and(|changed| changed.value);
     };

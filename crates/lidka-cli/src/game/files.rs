@@ -7,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 use crossterm::clipboard::CopyToClipboard;
 use lidka::format::Loaded;
 use lidka::picture::abbreviate;
-use lidka::{Format, Pattern, ReadOptions};
-use lidka_editor::{Pasted, reading_notice};
+use lidka::{Format, Pattern, ReadError, ReadOptions};
+use lidka_editor::{LibraryEntry, Pasted, reading_notice, rule_name};
 
+use super::rule_files::{AwaitingRule, is_rule_file, missing_rule};
 use super::{Game, Intent, Notice};
 use crate::console::printable;
 use crate::failure::{Advice, cannot_write};
@@ -40,6 +41,38 @@ impl Document {
     }
 }
 
+/// A pattern that the user has asked for.
+#[derive(Clone)]
+pub enum Source {
+    /// A file, or anything else that the command line takes, to be opened.
+    Name(String),
+    /// Pasted text, to be opened by itself in its own rule.
+    Text(String),
+    /// Pasted text or a dropped file, to be picked up.
+    Stamp(String),
+}
+
+impl Source {
+    fn name(&self) -> &str {
+        match self {
+            Self::Name(name) => name,
+            Self::Text(_) | Self::Stamp(_) => "the pasted text",
+        }
+    }
+
+    fn read(&self, reading: &ReadOptions) -> Result<Loaded, ReadError> {
+        match self {
+            Self::Name(name) => {
+                reading.resolve(dropped_file(name).unwrap_or_else(|| path_of(name)))
+            }
+            Self::Text(text) | Self::Stamp(text) => match dropped_file(text) {
+                Some(file) => reading.read_file(file),
+                None => reading.resolve_text(text),
+            },
+        }
+    }
+}
+
 /// A name with `.rle` added if it has no extension.
 pub fn with_extension(name: String) -> String {
     if Path::new(&name).extension().is_some() { name } else { name + ".rle" }
@@ -51,29 +84,69 @@ fn path_of(name: &str) -> PathBuf {
 }
 
 impl Game {
-    pub(super) fn open(&mut self, name: String) {
-        let (reading, source) = (self.reading.clone(), name.clone());
-        let read = move || {
-            ensure!(source != "-", "standard input cannot be read from inside the game");
-            Ok(reading.resolve(path_of(&source))?)
-        };
-        self.open_with(name, read);
+    pub(super) fn open(&mut self, name: String) -> Result<()> {
+        ensure!(name != "-", "standard input cannot be read from inside the game");
+        match dropped_file(&name).unwrap_or_else(|| path_of(&name)) {
+            path if is_rule_file(&path) => self.open_rule_file(&path),
+            _ => self.read(Source::Name(name)),
+        }
+        Ok(())
     }
 
-    /// Opens a pasted text by itself, in its own rule.
-    pub(super) fn open_text(&mut self, text: String) {
-        let reading = self.reading.clone();
-        self.open_with("the pasted text".into(), move || Ok(reading.resolve_text(&text)?));
+    /// Picks up pasted text as a stamp: a pattern, its name or apgcode, or a file dropped on the window.
+    pub(super) fn paste_text(&mut self, text: String) {
+        match dropped_file(&text) {
+            Some(path) if is_rule_file(&path) => self.open_rule_file(&path),
+            _ => self.read(Source::Stamp(text)),
+        }
     }
 
-    fn open_with(&mut self, name: String, read: impl FnOnce() -> Result<Loaded> + Send + 'static) {
-        self.start_task(format!("Opening {name}"), read, move |game, loaded| {
-            let notice = format!("Opened {name}. {}", reading_notice(&loaded).unwrap_or_default());
-            game.notice = Some(Notice::Note(printable(notice.trim_end())));
-            game.editor.load(loaded.pattern);
-            (game.document, game.dialog) = (Document::opened_from(Some(&name)), None);
-            Ok(())
+    /// Reads a pattern on another thread, and then opens it or picks it up.
+    pub(super) fn read(&mut self, source: Source) {
+        let (reading, description) = (self.reading.clone(), format!("Reading {}", source.name()));
+        let read = move || Ok((source.read(&reading), source));
+        self.start_task(description, read, |game, (loaded, source)| {
+            let (rule, revision) =
+                (loaded.as_ref().err().and_then(missing_rule), game.editor.revision());
+            game.awaiting_rule =
+                rule.map(|rule| AwaitingRule { rule, source: source.clone(), revision });
+            match source {
+                Source::Stamp(_) => loaded
+                    .map_err(Into::into)
+                    .and_then(|loaded| game.hold(&loaded))
+                    .context("cannot paste"),
+                _ => {
+                    loaded.map(|loaded| game.show_opened(source.name(), loaded)).map_err(Into::into)
+                }
+            }
         });
+    }
+
+    /// Reads a pattern of the library on another thread, since it may be a large file of the user's.
+    pub(super) fn read_entry(
+        &mut self,
+        entry: LibraryEntry,
+        then: fn(&mut Self, Pattern) -> Result<()>,
+    ) {
+        self.start_task(format!("Reading {}", entry.name()), move || Ok(entry.pattern()?), then);
+    }
+
+    fn show_opened(&mut self, name: &str, loaded: Loaded) {
+        let notice = format!("Opened {name}. {}", reading_notice(&loaded).unwrap_or_default());
+        self.notice = Some(Notice::Note(printable(notice.trim_end())));
+        self.editor.load(loaded.pattern);
+        (self.document, self.dialog) = (Document::opened_from(Some(name)), None);
+    }
+
+    fn hold(&mut self, loaded: &Loaded) -> Result<()> {
+        self.pick_up(&loaded.pattern, "press o and paste again")?;
+        if let Some(read) = reading_notice(loaded) {
+            self.notice = Some(Notice::Note(match self.notice.take() {
+                Some(Notice::Note(rest)) => format!("{read} {rest}"),
+                _ => read,
+            }));
+        }
+        Ok(())
     }
 
     /// Saves the pattern on show or, before a command that would drop it, the drawing itself.
@@ -92,22 +165,6 @@ impl Game {
         });
     }
 
-    /// Picks up pasted text as a stamp: a pattern, its name or apgcode, or a file dropped on the window.
-    pub(super) fn paste_text(&mut self, text: String) {
-        let reading = self.reading.clone();
-        let read = move || read_pasted(&reading, &text).context("cannot paste");
-        self.start_task("Reading the pasted text".into(), read, |game, loaded| {
-            game.pick_up(&loaded.pattern, "press o and paste again").context("cannot paste")?;
-            if let Some(read) = reading_notice(&loaded) {
-                game.notice = Some(Notice::Note(match game.notice.take() {
-                    Some(Notice::Note(rest)) => format!("{read} {rest}"),
-                    _ => read,
-                }));
-            }
-            Ok(())
-        });
-    }
-
     /// Hands a pattern to the editor as a stamp, and says what the user may not expect.
     pub(super) fn pick_up(&mut self, pattern: &Pattern, how_to_open: &str) -> Result<()> {
         let pasted = self.editor.pick_up(pattern)?;
@@ -116,6 +173,7 @@ impl Game {
         }
         let notice = match pasted {
             Pasted::HeldUnderAnotherRule { made_for, .. } => {
+                let made_for = rule_name(&made_for);
                 Some(format!("Enter places it; to open it in its rule, {made_for}, {how_to_open}"))
             }
             pasted => pasted.notice(),
@@ -125,14 +183,14 @@ impl Game {
     }
 
     /// Offers what was copied to other programs, through the terminal's own clipboard.
-    pub(super) fn share_clipboard(&mut self) -> Result<()> {
+    pub(super) fn share_clipboard(&mut self, done: &str) -> Result<()> {
         let Some(cells) = self.editor.clipboard() else { return Ok(()) };
         if cells.population() <= MOST_CELLS_SHARED.into() {
             let text = Format::Rle.text(cells)?;
             crossterm::execute!(stdout(), CopyToClipboard::to_clipboard_from(text))?;
         }
         let count = abbreviate(&cells.population(), 18);
-        self.notice = Some(Notice::Note(format!("Copied, with a population of {count}; v pastes")));
+        self.notice = Some(Notice::Note(format!("{done}, with a population of {count}; v pastes")));
         Ok(())
     }
 
@@ -155,11 +213,10 @@ impl Game {
     }
 }
 
-fn read_pasted(reading: &ReadOptions, text: &str) -> Result<Loaded> {
-    // A terminal quotes the path of a dropped file as for a shell.
-    let words = shlex::split(text).unwrap_or_default();
-    Ok(match &words[..] {
-        [file] if Path::new(file).is_file() => reading.read_file(file)?,
-        _ => reading.resolve_text(text)?,
-    })
+/// The file that a text names, quoted as a terminal quotes the path of one dropped on its window.
+fn dropped_file(text: &str) -> Option<PathBuf> {
+    match &shlex::split(text)?[..] {
+        [file] if Path::new(file).is_file() => Some(file.into()),
+        _ => None,
+    }
 }

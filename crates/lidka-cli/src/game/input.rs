@@ -10,11 +10,11 @@ use super::view::{DOTS_ACROSS, DOTS_DOWN};
 use super::{Dialog, Ending, Game, Intent, Notice};
 
 impl Game {
-    /// Mouse movements come in floods, and change the screen only while a stamp follows the pointer.
+    /// Mouse movements come in floods, and mean nothing while the board waits.
     pub(super) fn cares_about(&self, event: &Event) -> bool {
         match event {
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved => {
-                self.editor.tool() == Tool::Stamp
+                self.dialog.is_none() && self.task.is_none()
             }
             _ => !event.is_key_release(),
         }

@@ -4,8 +4,11 @@ mod dialog;
 mod files;
 mod identify;
 mod input;
+mod library;
 mod paste;
 pub mod plain;
+mod rule_files;
+mod search;
 mod task;
 mod terminal;
 #[cfg(test)]
@@ -13,17 +16,20 @@ mod tests;
 mod threads;
 mod view;
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use lidka::picture::abbreviate;
 use lidka::rule::Topology;
-use lidka::{BigUint, BuiltIn, Grid, Options, Pattern, ReadOptions};
-use lidka_editor::{Action, Camera, Command, Editor, Request};
+use lidka::{BigUint, Grid, Options, Pattern, ReadOptions};
+use lidka_editor::{Action, Camera, Command, Editor, LibraryEntry, Request, Search};
 
-use self::dialog::{Dialog, Library, Question};
+use self::dialog::{Dialog, Question};
 use self::files::Document;
+use self::library::Library;
+use self::rule_files::AwaitingRule;
 use self::task::Task;
 use self::terminal::Screen;
 use self::threads::Message;
@@ -67,8 +73,11 @@ struct Game {
     notice: Option<Notice>,
     task: Option<Task>,
     tasks_started: u64,
-    /// The editor's goal, and since when it has had it.
-    waiting: Option<(BigUint, Instant)>,
+    /// The search that a thread is running.
+    search: Option<Arc<Search>>,
+    awaiting_rule: Option<AwaitingRule>,
+    /// What the editor is waiting for, and since when.
+    waiting: Option<(String, Instant)>,
     messages: Sender<Message>,
     ending: Option<Ending>,
 }
@@ -83,7 +92,7 @@ enum Notice {
 #[derive(Clone, Copy, PartialEq)]
 enum Intent {
     Command(Command),
-    Open(&'static BuiltIn),
+    Open(LibraryEntry),
 }
 
 enum Ending {
@@ -132,6 +141,8 @@ impl Game {
             notice: None,
             task: None,
             tasks_started: 0,
+            search: None,
+            awaiting_rule: None,
             waiting: None,
             messages,
             ending: None,
@@ -155,9 +166,10 @@ impl Game {
                 // A runner that has stopped has already sent its error.
                 _ = runner.send(order);
             }
-            let goal = self.editor.goal();
-            self.waiting.take_if(|(awaited, _)| Some(&*awaited) != goal);
-            self.waiting = self.waiting.take().or_else(|| Some((goal?.clone(), Instant::now())));
+            self.keep_searching();
+            let work = self.awaited_work();
+            self.waiting.take_if(|(awaited, _)| Some(&*awaited) != work.as_ref());
+            self.waiting = self.waiting.take().or_else(|| Some((work?, Instant::now())));
             if needs_frame || self.slow_work().is_some() {
                 screen.draw(|frame| self.render(frame))?;
             }
@@ -179,6 +191,10 @@ impl Game {
                 Message::Report(report) => {
                     let outcome = self.editor.accept(report);
                     self.show_any_error(outcome.map_err(Into::into));
+                }
+                Message::Searched(search, outcome) => {
+                    let outcome = self.finish_search(*search, outcome);
+                    self.show_any_error(outcome);
                 }
                 Message::TaskDone { id, continuation } => self.finish_task(id, continuation),
                 Message::Redraw => {}
@@ -209,10 +225,11 @@ impl Game {
         self.dialog = None;
         match intent {
             Intent::Command(command) => self.run_command(command)?,
-            Intent::Open(built_in) => {
-                self.editor.load(built_in.pattern());
-                self.document = Document::default();
-            }
+            Intent::Open(entry) => self.read_entry(entry, |game, pattern| {
+                game.editor.load(pattern);
+                game.document = Document::default();
+                Ok(())
+            }),
         }
         Ok(())
     }
@@ -233,6 +250,7 @@ impl Game {
             }
             Command::Ask(Request::Random) => self.new_random_board()?,
             Command::Ask(Request::GoTo) => self.ask(Question::Generation),
+            Command::Ask(Request::GoToCell) => self.ask(Question::Cell),
             Command::Ask(Request::Rule) => self.ask(Question::Rule),
             Command::Ask(Request::Open) => self.ask(Question::Open),
             Command::Ask(Request::Save) => self.ask(Question::Save { then: None }),
@@ -248,7 +266,13 @@ impl Game {
     /// Does what an action calls for outside the editor.
     fn follow_up(&mut self, action: Action) -> Result<()> {
         match action {
-            Action::Copy | Action::Cut => self.share_clipboard()?,
+            Action::Copy => self.share_clipboard("Copied")?,
+            Action::Cut => self.share_clipboard("Cut")?,
+            Action::NextPasteMode => {
+                let mode = self.editor.paste_mode();
+                self.notice =
+                    Some(Notice::Note(format!("{}: {}", mode.name(), mode.description())));
+            }
             Action::Clear => self.document = Document::default(),
             _ => {}
         }
@@ -266,7 +290,8 @@ impl Game {
             rule = rule.with_grid(board_for_window(sides, wraps, crossterm::terminal::size()?))?;
             self.window_board.0 = rule.grid();
         }
-        self.editor.load_random(&rule, self.reading.density, lidka::format::fresh_seed())?;
+        let seed = lidka::format::fresh_seed();
+        self.notice = self.editor.load_random(&rule, self.reading.density, seed)?.map(Notice::Note);
         self.document = Document::default();
         Ok(())
     }
@@ -281,14 +306,19 @@ impl Game {
         }
     }
 
+    fn awaited_work(&self) -> Option<String> {
+        match self.editor.goal() {
+            _ if self.editor.is_advancing() => Some("Advancing".into()),
+            Some(goal) => Some(format!("Running to generation {}", abbreviate(goal, 18))),
+            None => self.search.as_ref().map(|_| "Searching".into()),
+        }
+    }
+
     /// What the user is waiting for and since how long, if that is long enough to notice.
     fn slow_work(&self) -> Option<(String, Duration)> {
         let (description, since) = match &self.task {
             Some(task) => (task.description.clone(), task.started),
-            None => {
-                let (goal, since) = self.waiting.as_ref()?;
-                (format!("Running to generation {}", abbreviate(goal, 18)), *since)
-            }
+            None => self.waiting.clone()?,
         };
         Some((description, since.elapsed())).filter(|(_, elapsed)| *elapsed >= PROGRESS_DELAY)
     }

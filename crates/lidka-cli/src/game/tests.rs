@@ -6,6 +6,7 @@ use std::time::Duration;
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
+use lidka::BuiltIn;
 use lidka_editor::Runner;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -15,7 +16,7 @@ use ratatui::backend::TestBackend;
 use super::*;
 
 /// All but the keys that reach outside the process: files, the clipboard and the window's size.
-const CHARACTERS: &str = " +-gr[[[]]ftpiNR?qddD,.luUmave<>xy19";
+const CHARACTERS: &str = " +-gr[[[]]ftpiNR?qddD,.luUmave<>xy19jjJkVM/OGH";
 
 fn events() -> impl Strategy<Value = Event> {
     use KeyCode::*;

@@ -9,7 +9,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use crossterm::event::Event;
 use lidka::Options;
-use lidka_editor::{Order, Report, Runner};
+use lidka::analysis::ScanError;
+use lidka_editor::{Findings, Order, Report, Runner, Search};
 
 use super::{Game, paste};
 
@@ -22,6 +23,7 @@ pub(super) type Continuation = Box<dyn FnOnce(&mut Game) -> Result<()> + Send>;
 pub enum Message {
     Input(Event),
     Report(Report),
+    Searched(Box<Search>, Result<Findings, ScanError>),
     TaskDone {
         id: u64,
         continuation: Result<Continuation>,

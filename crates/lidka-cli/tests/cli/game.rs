@@ -62,9 +62,9 @@ fn a_glider_is_drawn_run_stepped_back_undone_saved_and_reopened() {
 fn the_bare_command_runs_a_board_that_fills_the_window() {
     let folder = tempdir().unwrap();
     let mut game = play(folder.path(), &[]);
-    game.wait_for("B3/S23:P40,22").wait_until("a run", |screen| generation(screen) >= 2);
-    game.resize(100, 30).wait_for_frame().press("n").wait_for("B3/S23:P50,28");
-    play(folder.path(), &["play", "--height", "9", "--wrap"]).wait_for("B3/S23:T40,9");
+    game.wait_for("Bounded 40×22").wait_until("a run", |screen| generation(screen) >= 2);
+    game.resize(100, 30).wait_for_frame().press("n").wait_for("Bounded 50×28");
+    play(folder.path(), &["play", "--height", "9", "--wrap"]).wait_for("Wrapped 40×9");
 }
 
 #[test]
@@ -143,9 +143,9 @@ fn a_reset_keeps_a_new_rule_and_a_library_glider_keeps_the_boards() {
     let folder = tempdir().unwrap();
     let mut game = play(folder.path(), &["play", "blinker"]);
     game.press(" ").wait_for("Generation 1 ").press("RHighLife\r ").wait_for("Generation 2 ");
-    game.press("r").wait_for("Generation 1 ").wait_for("B36/S23");
-    game.press("Nlglider\r").wait_for("to open it in its rule, B3/S23");
-    game.press("\r").wait_for("Population 5 ").wait_for("B36/S23");
+    game.press("r").wait_for("Generation 1 ").wait_for("HighLife");
+    game.press("Nlglider\r").wait_for("to open it in its rule, Life");
+    game.press("\r").wait_for("Population 5 ").wait_for("HighLife");
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn keys_answer_during_a_jump_that_would_never_end() {
 fn each_state_is_drawn_in_its_rules_colour() {
     let folder = tempdir().unwrap();
     let mut game = play(folder.path(), &[]);
-    game.press("NRwireworld\r").wait_for("WireWorld:P40,22");
+    game.press("NRwireworld\r").wait_for("WireWorld");
     game.click(10, 5).press(",").click(12, 5).wait_for("Population 2 ");
     let rule: lidka::Rule = "WireWorld".parse().unwrap();
     for (column, state) in [(10, 1), (12, 3)] {
@@ -190,4 +190,19 @@ fn a_files_name_cannot_drive_the_terminal() {
     fs::write(folder.path().join("odd.rle"), "#N a\x1b[?1049lb\nx = 1, y = 1\no!").unwrap();
     let mut game = play(folder.path(), &["play", "odd.rle"]);
     assert!(game.resize(140, 24).wait_for("[?1049lb").screen().alternate_screen());
+}
+
+#[test]
+fn a_pattern_opens_once_its_rule_file_is_given_and_a_refused_file_changes_nothing() {
+    let folder = tempdir().unwrap();
+    let table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+    fs::write(folder.path().join("Ageing (1).rule"), format!("@RULE Ageing\n{table}")).unwrap();
+    fs::write(folder.path().join("old.rle"), "x = 3, y = 1, rule = Ageing\nABA!").unwrap();
+    fs::create_dir(folder.path().join("bad")).unwrap();
+    fs::write(folder.path().join("bad/WireWorld.rule"), "@RULE WireWorld\n").unwrap();
+    let mut game = play(folder.path(), &["play", "block"]);
+    game.paste("bad/WireWorld.rule").wait_for("there is no @TABLE");
+    game.press("RWireWorld\r").wait_for("Population 4  WireWorld");
+    game.press("oold.rle\r").wait_for("unknown rule");
+    game.press("\x15Ageing (1).rule\r").wait_for("Opened old.rle").wait_for("Population 3  Ageing");
 }

@@ -4,6 +4,7 @@ use lidka::pattern::{PatternError, SoupError};
 use lidka::{BigUint, RunError, Transform};
 
 use super::Editor;
+use crate::point::Point;
 
 /// One of the four arrows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,11 +87,27 @@ pub enum Action {
     Erase,
     /// Turns or mirrors the stamp, or else the selection, or else the whole pattern.
     Turn(Transform),
+    /// Cuts the selection, and holds it as a stamp where it was.
+    Lift,
+    /// Chooses the next [`PasteMode`](crate::PasteMode).
+    NextPasteMode,
+    /// Runs the stamp, or else the selection, for one generation by itself.
+    Advance,
+    /// Takes the stamp one generation back, or else runs all but the selection for one.
+    AdvanceRest,
+    /// Selects the object under the pointer or the cursor, by way of an [`Editor::search`].
+    SelectObject,
+    /// Starts or stops outlining every copy of the selection.
+    OutlineCopies,
+    /// Starts or stops outlining every object.
+    OutlineObjects,
+    /// Converts the board to its rule's History form, or back.
+    ToggleHistory,
     /// Takes back the last edit or run.
     Undo,
     /// Takes back an undo.
     Redo,
-    /// Stops a jump, or else drops the stamp, the selection or the cursor.
+    /// Stops a jump or a search, or else drops the stamp, the selection, its copies or the cursor.
     Cancel,
 }
 
@@ -113,6 +130,27 @@ pub enum EditorError {
     /// Cells would land past the edge of a bounded grid.
     #[error("that would put cells past the edge of the board")]
     PastTheEdge,
+    /// The cells, of this width and height, do not fit on a new grid.
+    #[error("the board is too small for the pattern, which is {0}×{1}")]
+    BoardTooSmall(BigUint, BigUint),
+    /// The cell to go to is not on the grid.
+    #[error("{0} is past the edge of the board")]
+    OffTheBoard(Point),
+    /// The rule has no History form.
+    #[error("only a two-state rule on the nearest neighbours can keep trails")]
+    NoHistory,
+    /// The rule cannot run without edges, as a stamp does.
+    #[error("this rule fills empty space, so a stamp cannot run by itself")]
+    NeedsItsBoard,
+    /// The stamp is as it was picked up.
+    #[error("the stamp is in its first phase")]
+    FirstPhase,
+    /// The stamp is not yet in the phase that was asked for.
+    #[error("the stamp is still being advanced")]
+    StillAdvancing,
+    /// There is no live cell near the pointer or the cursor.
+    #[error("there is no object here; point at one")]
+    NoObject,
     /// The action needs a selection.
     #[error("nothing is selected")]
     NoSelection,
@@ -139,9 +177,13 @@ const MOST_CELLS_MOVED_AT_ONCE: u32 = 20_000;
 impl Editor {
     /// Whether an action may move so many cells that it should be left to [`Editor::paused_copy`].
     pub fn may_be_slow(&self, action: Action) -> bool {
-        let moved = match (action, self.stamp()) {
-            (Action::Confirm | Action::Draw | Action::Turn(_), Some((cells, _))) => cells,
-            (Action::Copy | Action::Cut | Action::Turn(_), _) => self.pattern(),
+        let moved = match (action, &self.stamp) {
+            // Pausing would give up the phase that the stamp is on its way to.
+            (Action::Confirm | Action::Draw | Action::Turn(_), Some(_)) if self.is_advancing() => {
+                return false;
+            }
+            (Action::Confirm | Action::Draw | Action::Turn(_), Some(stamp)) => &stamp.current.cells,
+            (Action::Copy | Action::Cut | Action::Lift | Action::Turn(_), _) => self.pattern(),
             _ => return false,
         };
         moved.population() > MOST_CELLS_MOVED_AT_ONCE.into()
@@ -180,6 +222,14 @@ impl Editor {
             Action::Paste => self.paste()?,
             Action::Erase => self.erase()?,
             Action::Turn(transform) => self.turn(transform)?,
+            Action::Lift => self.lift()?,
+            Action::NextPasteMode => self.paste_mode = self.paste_mode.next(),
+            Action::Advance => self.advance()?,
+            Action::AdvanceRest => self.advance_the_rest()?,
+            Action::SelectObject => self.select_object()?,
+            Action::OutlineCopies => self.toggle_copy_outlines()?,
+            Action::OutlineObjects => self.toggle_object_outlines(),
+            Action::ToggleHistory => self.toggle_history()?,
             Action::Undo => self.undo()?,
             Action::Redo => self.redo()?,
             Action::Cancel => self.cancel(),

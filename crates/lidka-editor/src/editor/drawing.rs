@@ -38,7 +38,7 @@ impl Editor {
         match self.cursor_mode {
             _ if self.stamp.is_some() => Tool::Stamp,
             CursorMode::Pen(_) => Tool::Pen,
-            _ if self.selection.is_some() => Tool::Select,
+            _ if self.present.selection.is_some() => Tool::Select,
             CursorMode::Hidden => Tool::Look,
             _ => Tool::Cursor,
         }
@@ -82,6 +82,7 @@ impl Editor {
 
     /// Moves the cursor to the middle of the window, unless it is in view. Says whether it was.
     fn bring_cursor_into_view(&mut self) -> bool {
+        self.pointer = None;
         let is_in_view = self.camera.shows(&self.cursor.rect());
         if !is_in_view {
             self.cursor = self.camera.cell_at(self.camera.middle());
@@ -145,7 +146,7 @@ impl Editor {
         match &self.cursor_mode {
             &CursorMode::Pen(state) if self.stamp.is_none() => self.stroke_to(end, state),
             CursorMode::Extending(corner) | CursorMode::Marking(corner) => {
-                self.selection = Some(corner.rect().union(&end.rect()));
+                self.present.selection = Some(corner.rect().union(&end.rect()));
                 self.cursor = end;
             }
             _ => self.cursor = end,
@@ -155,17 +156,23 @@ impl Editor {
         }
     }
 
-    fn is_on_grid(&self, cell: &Point) -> bool {
+    pub(super) fn is_on_grid(&self, cell: &Point) -> bool {
         // Past the range of `i64`, a cell is off any side that has an end.
         let [x, y] = [&cell.x, &cell.y].map(|place| i64::try_from(place).unwrap_or(i64::MAX));
         self.pattern().rule().grid().contains(x, y)
     }
 
     pub(super) fn cancel(&mut self) {
-        if self.goal().is_some() && !self.is_running() {
+        if !self.is_at_rest() && !self.is_running() {
             self.pause();
-        } else if self.stamp.take().is_none() {
-            let had_selection = self.selection.take().is_some();
+        } else if self.search().is_some() {
+            self.stop_searching();
+        } else if self.stamp.is_some() {
+            (self.stamp, self.playback.advance) = (None, None);
+        } else if self.present.selection.is_none() && self.outlines_copies() {
+            self.outline(None);
+        } else {
+            let had_selection = self.present.selection.take().is_some();
             self.cursor_mode = match self.cursor_mode {
                 CursorMode::Hidden => CursorMode::Hidden,
                 CursorMode::Moving if !had_selection => CursorMode::Hidden,

@@ -4,16 +4,21 @@
 //! running alone.
 
 mod action;
+mod advancing;
+mod board;
 mod counting;
 mod drawing;
 mod pasting;
 mod pointer;
+mod position;
 mod running;
 mod saving;
+mod searching;
 mod selection;
+mod stamping;
 mod view;
 
-use lidka::{BigUint, Pattern, Rect, Rule};
+use lidka::Pattern;
 
 pub use self::action::{Action, Direction, EditorError};
 use self::counting::Counting;
@@ -24,6 +29,7 @@ use self::pointer::Drag;
 pub use self::pointer::Gesture;
 use self::running::Playback;
 pub use self::saving::Revision;
+use self::searching::Searching;
 pub use self::selection::Subject;
 use self::view::Framing;
 use crate::camera::Camera;
@@ -31,9 +37,7 @@ use crate::clip::Clip;
 use crate::history::{Moment, Undo, Version};
 use crate::point::Point;
 use crate::populations::Populations;
-
-/// A longer side would keep the user waiting for a new random board.
-const LONGEST_RANDOM_SIDE: u32 = 8192;
+use crate::stamp::{PasteMode, Stamp};
 
 /// A game in progress: the pattern on show, its past, the camera and the user's tools.
 ///
@@ -50,6 +54,7 @@ pub struct Editor {
     placeholder: Option<u64>,
     playback: Playback,
     counting: Counting,
+    searching: Searching,
 
     camera: Camera,
     framing: Framing,
@@ -57,11 +62,13 @@ pub struct Editor {
 
     cursor: Point,
     cursor_mode: CursorMode,
+    /// The pixel under the pointer, unless the cursor has moved since it did.
+    pointer: Option<[i64; 2]>,
     drag: Option<Drag>,
     drawing_state: u8,
-    selection: Option<Rect>,
     clipboard: Option<Clip>,
-    stamp: Option<Clip>,
+    stamp: Option<Stamp>,
+    paste_mode: PasteMode,
 }
 
 /// A change that arrives in pieces and is undone whole.
@@ -85,16 +92,18 @@ impl Editor {
             saved_drawing: None,
             placeholder: None,
             playback: Playback::new(),
+            searching: Searching::default(),
             camera,
             framing: Framing::Fitted,
             keeps_spaceships_in_view: false,
             cursor: Point::default(),
             cursor_mode: CursorMode::Hidden,
+            pointer: None,
             drag: None,
             drawing_state: 1,
-            selection: None,
             clipboard: None,
             stamp: None,
+            paste_mode: PasteMode::default(),
         };
         editor.note_population();
         editor.fit();
@@ -112,65 +121,22 @@ impl Editor {
         self.fit();
     }
 
-    /// Starts again from random cells under `rule`, of which `density` is the live share. They fill
-    /// its grid, or the window where the grid is endless or vast. A running game runs on.
-    ///
-    /// # Errors
-    /// If the density is not from 0 to 1.
-    pub fn load_random(&mut self, rule: &Rule, density: f64, seed: u64) -> Result<(), EditorError> {
-        let window = self.camera.viewport().region();
-        let side = |grid: Option<u32>, window: &BigUint| {
-            let window = u32::try_from(window).unwrap_or(u32::MAX).min(LONGEST_RANDOM_SIDE);
-            grid.filter(|&side| side <= LONGEST_RANDOM_SIDE).unwrap_or(window)
-        };
-        let width = side(rule.grid().width(), &window.width);
-        let height = side(rule.grid().height(), &window.height);
-        let soup = Pattern::random(width, height, density, seed)?;
-        let centred = soup.translated(-i64::from(width / 2), -i64::from(height / 2));
-        let was_running = self.is_running();
-        self.load(centred.with_rule(rule.clone())?);
-        if was_running {
-            self.run();
-        }
-        Ok(())
-    }
-
-    fn clear(&mut self) {
-        self.start_from(Pattern::empty(self.pattern().rule().clone()));
-    }
-
     fn start_from(&mut self, pattern: Pattern) {
         let bytes = pattern.memory();
         let version = Version::loaded(pattern, self.new_timeline());
         self.undo.record(&self.present);
-        (self.selection, self.stamp, self.cursor_mode) = (None, None, CursorMode::Hidden);
+        (self.stamp, self.cursor_mode, self.drag) = (None, CursorMode::Hidden, None);
         self.jump_to(Moment::starting_at(version, bytes));
-    }
-
-    /// Carries on from the present cells under another rule. A running game runs on.
-    ///
-    /// # Errors
-    /// If the rule lacks one of the cells' states, or its grid is too small for them.
-    pub fn set_rule(&mut self, rule: Rule) -> Result<(), EditorError> {
-        let (pattern, was_running) = (self.pattern().with_rule(rule)?, self.is_running());
-        let is_new_grid = pattern.rule().grid() != self.pattern().rule().grid();
-        self.undo.record(&self.present);
-        let (timeline, drawing) = (self.new_timeline(), self.present.origin.drawing);
-        self.branch(pattern, timeline, drawing, 0);
-        if is_new_grid {
-            self.fit();
-        }
-        if was_running {
-            self.run();
-        }
-        Ok(())
     }
 
     /// Puts cells changed by hand on show. The pieces of one `change` share an entry for undo.
     fn edit(&mut self, pattern: Pattern, change: Option<Change>) {
-        if pattern == *self.pattern() {
-            return;
+        if pattern != *self.pattern() {
+            self.record_edit(pattern, change);
         }
+    }
+
+    fn record_edit(&mut self, pattern: Pattern, change: Option<Change>) {
         let mut bytes = pattern.memory_beyond(self.pattern());
         if change.is_some() && change == self.continuing {
             bytes += self.present.bytes;
@@ -188,10 +154,8 @@ impl Editor {
         let series = if is_new_drawing { timeline } else { self.series() };
         self.playback.snapshots.clear();
         self.counting.populations.branch_at(pattern.generation());
-        self.set_present(Moment::starting_at(
-            Version { pattern, timeline, drawing, series },
-            bytes,
-        ));
+        let moment = Moment::starting_at(Version { pattern, timeline, drawing, series }, bytes);
+        self.set_present(Moment { selection: self.present.selection.clone(), ..moment });
     }
 
     fn has_run(&self) -> bool {
@@ -199,11 +163,12 @@ impl Editor {
     }
 
     fn reset(&mut self) -> Result<(), EditorError> {
-        let was_at_rest = !self.is_running() && self.goal().is_none();
+        let was_at_rest = self.is_at_rest();
         self.pause();
         if self.has_run() {
             self.undo.record(&self.present);
-            self.jump_to(Moment::starting_at(self.present.origin.clone(), 0));
+            let moment = Moment::starting_at(self.present.origin.clone(), 0);
+            self.jump_to(Moment { selection: self.present.selection.clone(), ..moment });
             self.keep_in_view();
         } else if was_at_rest && self.undo.goes_back_before(self.pattern().generation()) {
             return Err(EditorError::NothingToReset);
@@ -213,16 +178,26 @@ impl Editor {
 
     fn undo(&mut self) -> Result<(), EditorError> {
         let moment = self.undo.undo(&self.present).ok_or(EditorError::NothingToUndo)?;
-        self.jump_to(moment);
-        self.keep_in_view();
+        self.restore(moment);
         Ok(())
     }
 
     fn redo(&mut self) -> Result<(), EditorError> {
         let moment = self.undo.redo(&self.present).ok_or(EditorError::NothingToRedo)?;
-        self.jump_to(moment);
-        self.keep_in_view();
+        self.restore(moment);
         Ok(())
+    }
+
+    /// Shows a moment from the undo history. Its selection takes the place of any stamp.
+    fn restore(&mut self, moment: Moment) {
+        let is_new_grid = moment.pattern.rule().grid() != self.pattern().rule().grid();
+        self.stamp.take_if(|_| moment.selection.is_some());
+        self.finish_selecting();
+        self.jump_to(moment);
+        if is_new_grid {
+            self.fit();
+        }
+        self.keep_in_view();
     }
 
     /// Pauses, and shows a moment that was not reached by running.
@@ -238,7 +213,11 @@ impl Editor {
     fn set_present(&mut self, moment: Moment) {
         self.pause();
         self.camera.adapt_to(moment.pattern.rule());
+        let is_new_rule = moment.pattern.rule() != self.pattern().rule();
         self.present = moment;
+        if is_new_rule {
+            self.suit_stamp_to_rule();
+        }
         self.continuing = None;
         self.set_drawing_state(self.drawing_state);
         self.note_population();

@@ -5,6 +5,7 @@ use lidka::{Pattern, Rule};
 
 use super::{Editor, EditorError};
 use crate::clip::Clip;
+use crate::rules::rule_name;
 
 /// What [`Editor::pick_up`] did with a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,10 +31,13 @@ impl Pasted {
         Some(match self {
             Self::Held => return None,
             Self::HeldUnderAnotherRule { made_for, board } => {
+                let [made_for, board] = [made_for, board].map(rule_name);
                 format!("It was made for {made_for}, and this board runs {board}.")
             }
-            Self::HeldUnderItsRule(rule) => format!("The board now runs its rule, {rule}."),
-            Self::Opened(rule) => format!("Opened under its own rule, {rule}."),
+            Self::HeldUnderItsRule(rule) => {
+                format!("The board now runs its rule, {}.", rule_name(rule))
+            }
+            Self::Opened(rule) => format!("Opened under its own rule, {}.", rule_name(rule)),
         })
     }
 }
@@ -51,7 +55,7 @@ impl Editor {
     /// what a pattern has that names no rule.
     ///
     /// # Errors
-    /// If it has no live cells, or states that the board's rule lacks.
+    /// If it has no live cells, or states other than trails that the board's rule lacks.
     pub fn pick_up(&mut self, pattern: &Pattern) -> Result<Pasted, EditorError> {
         let clip = Clip::cut_from(pattern, &pattern.bounds().ok_or(EditorError::NoCells)?);
         let (own, board) = (pattern.rule(), self.pattern().rule().clone());
@@ -68,7 +72,8 @@ impl Editor {
         } else {
             let [made_for, board] =
                 [own, &board].map(|rule| rule.without_grid().unwrap_or_else(|| rule.clone()));
-            if made_for == board {
+            let plain = |rule: &Rule| rule.without_history().unwrap_or_else(|| rule.clone());
+            if plain(&made_for) == plain(&board) {
                 Pasted::Held
             } else {
                 Pasted::HeldUnderAnotherRule { made_for, board }

@@ -10,7 +10,7 @@ pub enum Gesture {
     /// Places the stamp if one is held. Otherwise it draws, or erases if it starts on a drawn cell,
     /// or pans if cells are too small to pick out.
     Draw,
-    /// Selects a rectangle.
+    /// Selects a rectangle or, if the pointer stays on one cell, the object there.
     Select,
     /// Drags the plane along.
     Pan,
@@ -29,7 +29,7 @@ impl Editor {
     /// # Errors
     /// If the stamp cannot be placed there.
     pub fn press(&mut self, pixel: [i64; 2], gesture: Gesture) -> Result<(), EditorError> {
-        self.drag = None;
+        (self.drag, self.pointer) = (None, Some(pixel));
         let cell = self.camera.cell_at(pixel);
         self.drag = Some(match gesture {
             Gesture::Draw if self.stamp.is_some() => {
@@ -37,11 +37,12 @@ impl Editor {
                 return self.place_stamp();
             }
             Gesture::Draw if self.camera.is_close_enough_to_draw() => {
-                (self.cursor, self.cursor_mode, self.selection) = (cell, CursorMode::Hidden, None);
+                (self.cursor, self.cursor_mode) = (cell, CursorMode::Hidden);
                 Drag::Stroke { state: self.start_stroke() }
             }
             Gesture::Select => {
-                (self.cursor_mode, self.selection, self.stamp) = (CursorMode::Hidden, None, None);
+                (self.cursor_mode, self.present.selection, self.stamp) =
+                    (CursorMode::Hidden, None, None);
                 Drag::Select { corner: cell }
             }
             Gesture::Draw | Gesture::Pan => Drag::Pan { pixel },
@@ -51,11 +52,14 @@ impl Editor {
 
     /// The pointer moved, whether or not it is down.
     pub fn move_pointer(&mut self, to: [i64; 2]) {
+        self.pointer = Some(to);
         let cell = self.camera.cell_at(to);
         match self.drag.clone() {
             Some(Drag::Stroke { state }) => self.stroke_to(cell, state),
+            Some(Drag::Select { corner }) if corner == cell && self.present.selection.is_none() => {
+            }
             Some(Drag::Select { corner }) => {
-                self.selection = Some(corner.rect().union(&cell.rect()))
+                self.present.selection = Some(corner.rect().union(&cell.rect()))
             }
             Some(Drag::Pan { pixel }) => {
                 self.pan([pixel[0] - to[0], pixel[1] - to[1]]);
@@ -68,6 +72,14 @@ impl Editor {
 
     /// The pointer came up.
     pub fn release(&mut self) {
-        self.drag = None;
+        match self.drag.take() {
+            // Only now, so that undo brings it back.
+            Some(Drag::Stroke { .. }) => self.present.selection = None,
+            // A click on nothing only drops the selection.
+            Some(Drag::Select { corner }) if self.selection().is_none() => {
+                _ = self.pick_object(&corner);
+            }
+            _ => {}
+        }
     }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use lidka::{BigUint, Pattern, RunError};
 
+use super::advancing::Advance;
 use super::{Change, Editor, EditorError};
 use crate::history::Snapshots;
 use crate::runner::{Job, Order, Outcome, Report, Work};
@@ -24,6 +25,8 @@ pub(super) struct Playback {
     is_jumping: bool,
     /// The timeline and goal of the order that the runner has.
     ordered: Option<(u64, BigUint)>,
+    /// It takes the place of the goal.
+    pub advance: Option<Advance>,
     pub snapshots: Snapshots,
 }
 
@@ -36,6 +39,7 @@ impl Playback {
             goal: None,
             is_jumping: false,
             ordered: None,
+            advance: None,
             snapshots: Snapshots::new(),
         }
     }
@@ -56,6 +60,13 @@ impl Editor {
     pub fn pause(&mut self) {
         self.playback.is_running = false;
         self.playback.goal = None;
+        self.playback.advance = None;
+        self.searching.picked = None;
+    }
+
+    /// Whether nothing is being run, or about to be.
+    pub(super) fn is_at_rest(&self) -> bool {
+        !self.is_running() && self.goal().is_none() && !self.is_advancing()
     }
 
     /// Pauses, and returns a copy that can make a slow edit elsewhere and then take this one's place.
@@ -70,7 +81,7 @@ impl Editor {
     }
 
     pub(super) fn run_or_pause(&mut self) {
-        if self.is_running() || self.goal().is_some() { self.pause() } else { self.run() }
+        if self.is_at_rest() { self.run() } else { self.pause() }
     }
 
     /// How fast the pattern runs.
@@ -165,15 +176,17 @@ impl Editor {
             self.playback.goal = Some(self.pattern().generation() + self.speed().step());
             self.playback.is_jumping = false;
         }
-        let wanted = self.goal().map(|goal| (self.present.origin.timeline, goal.clone()));
+        let wanted = match &self.playback.advance {
+            Some(advance) => Some((advance.timeline, advance.target())),
+            None => self.goal().map(|goal| (self.timeline(), goal.clone())),
+        };
         if wanted == self.playback.ordered {
             return None;
         }
         self.playback.ordered = wanted.clone();
-        Some(wanted.map(|(timeline, target)| Job {
-            timeline,
-            start: self.nearest_up_to(&target).0,
-            target,
+        Some(wanted.map(|(timeline, target)| match &self.playback.advance {
+            Some(advance) => advance.job(),
+            None => Job { timeline, start: self.nearest_up_to(&target).0, target },
         }))
     }
 
@@ -187,7 +200,11 @@ impl Editor {
     /// # Errors
     /// If the run failed. The game is then paused.
     pub fn accept(&mut self, report: Report) -> Result<(), EditorError> {
+        let advancing = self.playback.advance.as_ref().map(|advance| advance.timeline);
         match report.outcome {
+            Outcome::Reached(outcome) if Some(report.timeline) == advancing => {
+                self.accept_advanced(outcome)?;
+            }
             _ if report.timeline != self.timeline() => {}
             Outcome::Reached(outcome) => self.accept_reached(outcome)?,
             Outcome::Counted(counted, time) => self.accept_counted(counted, time),

@@ -1,4 +1,4 @@
-//! Selecting cells, and the stamp that carries copied or pasted ones to their place.
+//! Selecting cells, and copying, erasing and turning them.
 
 use lidka::pattern::PatternError;
 use lidka::picture::abbreviate;
@@ -6,7 +6,8 @@ use lidka::{Pattern, Rect, Transform};
 
 use super::drawing::CursorMode;
 use super::{Direction, Editor, EditorError};
-use crate::clip::{Clip, turned_cells, turned_frame};
+use crate::clip::{Clip, off_grid, turned_cells, turned_frame};
+use crate::stamp::overlaid;
 
 /// A longer number is cut to three digits and a power of ten.
 const TITLE_DIGITS: usize = 15;
@@ -25,17 +26,12 @@ pub struct Subject {
 impl Editor {
     /// The selected rectangle.
     pub fn selection(&self) -> Option<&Rect> {
-        self.selection.as_ref()
+        self.present.selection.as_ref()
     }
 
     /// The cells that were last copied, for a front end to offer to other programs.
     pub fn clipboard(&self) -> Option<&Pattern> {
         self.clipboard.as_ref().map(|clip| &clip.cells)
-    }
-
-    /// The stamp that is held: its cells, counted from its top-left corner, and where it would land.
-    pub fn stamp(&self) -> Option<(&Pattern, Rect)> {
-        self.stamp.as_ref().map(|clip| (&clip.cells, clip.frame_around(&self.cursor)))
     }
 
     /// What to identify: the selection by itself, away from any edges, or else the whole pattern
@@ -44,51 +40,18 @@ impl Editor {
         let board = self.pattern();
         let pattern = self.selection().map_or(board.clone(), |selection| {
             let cells = board.cropped(selection);
-            let endless = board.rule().without_grid();
-            endless.and_then(|rule| cells.with_rule(rule).ok()).unwrap_or(cells)
+            off_grid(&cells).unwrap_or(cells)
         });
-        let name = if self.selection.is_some() { "Selection" } else { "Pattern" };
+        let name = if self.present.selection.is_some() { "Selection" } else { "Pattern" };
         let title =
             format!("{name} at generation {}", abbreviate(board.generation(), TITLE_DIGITS));
         let has_edges = |pattern: &Pattern| pattern.rule().grid().is_bounded();
-        let notice = match (has_edges(board), has_edges(&pattern), &self.selection) {
+        let notice = match (has_edges(board), has_edges(&pattern), &self.present.selection) {
             (true, true, None) => Some("That is on this board. Select all to leave out its edges."),
             (true, false, _) => Some("That is without this board's edges."),
             _ => None,
         };
         Subject { pattern, title, notice }
-    }
-
-    pub(super) fn paste(&mut self) -> Result<(), EditorError> {
-        self.hold(self.clipboard.clone().ok_or(EditorError::NothingCopied)?)
-    }
-
-    pub(super) fn hold(&mut self, clip: Clip) -> Result<(), EditorError> {
-        let (state, rule) = (clip.cells.highest_state(), self.pattern().rule());
-        if u16::from(state) >= rule.states() {
-            return Err(PatternError::StateOutOfRange { state, rule: rule.clone() }.into());
-        }
-        if self.cursor_mode == CursorMode::Hidden || !self.camera.shows(&self.cursor.rect()) {
-            self.cursor = self.camera.cell_at(self.camera.middle());
-        }
-        let frame = clip.frame_around(&self.cursor);
-        if !self.camera.shows(&frame) {
-            let both = self.camera.viewport().region().union(&frame);
-            self.camera_mut().fit(&both);
-        }
-        self.drop_selection();
-        self.stamp = Some(clip);
-        Ok(())
-    }
-
-    /// Adds the stamp's live cells to the pattern.
-    pub(super) fn place_stamp(&mut self) -> Result<(), EditorError> {
-        if let Some(clip) = &self.stamp {
-            let cells = clip.placed_in(&clip.frame_around(&self.cursor));
-            self.edit(fitting(self.pattern().union(&cells))?, None);
-            self.stamp = None;
-        }
-        Ok(())
     }
 
     pub(super) fn extend_selection(&mut self, direction: Direction) {
@@ -106,24 +69,27 @@ impl Editor {
         if matches!(self.cursor_mode, CursorMode::Marking(_)) {
             self.cursor_mode = CursorMode::Moving;
         } else {
-            (self.selection, self.stamp) = (Some(self.cursor.rect()), None);
+            (self.present.selection, self.stamp) = (Some(self.cursor.rect()), None);
             self.cursor_mode = CursorMode::Marking(self.cursor.clone());
         }
     }
 
     pub(super) fn select_all(&mut self) -> Result<(), EditorError> {
-        let bounds = self.pattern().bounds().ok_or(EditorError::NoCells)?;
-        self.drop_selection();
-        (self.selection, self.stamp) = (Some(bounds), None);
+        self.select(self.pattern().bounds().ok_or(EditorError::NoCells)?);
         Ok(())
     }
 
+    pub(super) fn select(&mut self, frame: Rect) {
+        self.finish_selecting();
+        (self.present.selection, self.stamp) = (Some(frame), None);
+    }
+
     pub(super) fn drop_selection(&mut self) {
-        self.selection = None;
+        self.present.selection = None;
         self.finish_selecting();
     }
 
-    fn finish_selecting(&mut self) {
+    pub(super) fn finish_selecting(&mut self) {
         if self.cursor_mode != CursorMode::Hidden {
             self.cursor_mode = CursorMode::Moving;
         }
@@ -141,30 +107,36 @@ impl Editor {
     }
 
     pub(super) fn erase(&mut self) -> Result<(), EditorError> {
-        let frame = self.selection.clone().or_else(|| Some(self.cursor()?.rect()));
+        let frame = self.present.selection.clone().or_else(|| Some(self.cursor()?.rect()));
         self.edit(self.pattern().filled(&frame.ok_or(EditorError::NoSelection)?, 0), None);
         self.finish_selecting();
         Ok(())
     }
 
     pub(super) fn turn(&mut self, transform: Transform) -> Result<(), EditorError> {
-        if let Some(clip) = &mut self.stamp {
-            *clip = clip.transformed(transform);
-            return Ok(());
+        if let Some((phase, stamp)) = self.awaited_phase().zip(self.stamp.as_mut()) {
+            stamp.turn(transform);
+            // The runner may have the stamp as it was.
+            return if self.is_advancing() { self.go_to_phase(phase) } else { Ok(()) };
         }
-        let before = self.selection.clone().or_else(|| self.pattern().bounds());
+        let before = self.present.selection.clone().or_else(|| self.pattern().bounds());
         let before = before.ok_or(EditorError::NoCells)?;
         let after = turned_frame(&before, transform);
         let cells = turned_cells(&self.pattern().cropped(&before), &before, &after, transform);
-        let turned = self.pattern().filled(&before, 0).union(&cells);
-        self.edit(fitting(turned)?, None);
-        self.selection = self.selection.take().and(Some(after));
+        let turned = fitting(overlaid(&self.pattern().filled(&before, 0), &cells))?;
+        if self.present.selection.is_some() && after != before {
+            // Undo takes back the turn of the frame, even if the cells look the same.
+            self.record_edit(turned, None);
+        } else {
+            self.edit(turned, None);
+        }
+        self.present.selection = self.present.selection.take().and(Some(after));
         self.finish_selecting();
         Ok(())
     }
 }
 
-fn fitting(pattern: Pattern) -> Result<Pattern, EditorError> {
+pub(super) fn fitting(pattern: Pattern) -> Result<Pattern, EditorError> {
     pattern.checked().map_err(|error| match error {
         PatternError::OutsideGrid { .. } => EditorError::PastTheEdge,
         error => error.into(),

@@ -77,12 +77,25 @@ fn four_quarter_turns_leave_a_selection_where_it_was() {
 }
 
 #[test]
+fn undo_turns_the_selection_back_with_its_cells() {
+    let shape: lidka::Pattern = "5o$o!".parse().unwrap();
+    let mut game = Game::new(shape.clone());
+    game.perform(&[SelectAll, Turn(Transform::RotateClockwise), Undo]);
+    assert_eq!(game.editor.selection(), Some(&Rect::new(0, 0, 5_u8, 2_u8)));
+    game.perform(&[Turn(Transform::RotateAnticlockwise), Turn(Transform::RotateClockwise)]);
+    assert_eq!(*game.editor.pattern(), shape);
+}
+
+#[test]
 fn cut_cells_are_pasted_where_the_stamp_is_placed() {
     let mut game = Game::new(glider());
     game.perform(&[SelectAll, Cut, Paste]);
     assert!(game.editor.pattern().is_empty());
     game.drag(Gesture::Draw, &[(8, 5)]);
     assert_eq!(*game.editor.pattern(), glider().translated(7, 4));
+    game.perform(&[Paste]);
+    game.drag(Gesture::Draw, &[(-8, 5)]);
+    assert_eq!(game.cells().len(), 10);
 }
 
 #[test]

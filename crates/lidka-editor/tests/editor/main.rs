@@ -1,7 +1,10 @@
 //! The editor, driven as a front end drives it, with its runner on the same thread.
 
+mod boards;
+mod circuits;
 mod drawing;
 mod graph;
+mod library;
 mod links;
 mod pasting;
 mod running;
@@ -18,21 +21,28 @@ struct Game {
     editor: Editor,
     runner: Runner,
     now: Duration,
+    /// What the last search had to say.
+    notice: Option<String>,
 }
 
 impl Game {
     fn new(pattern: Pattern) -> Self {
         let editor = Editor::new(pattern, Camera::new(ZoomLimits::default(), 640, 480));
-        Self { editor, runner: Runner::new(Options::default()), now: Duration::ZERO }
+        Self { editor, runner: Runner::new(Options::default()), now: Duration::ZERO, notice: None }
     }
 
-    /// Lets the runner finish whatever the editor wants at this moment.
+    /// Finishes whatever runs and searches the editor wants at this moment.
     fn settle(&mut self) {
         loop {
             while let Some(order) = self.editor.next_order(self.now) {
                 self.runner.take(order);
             }
-            if !self.runner.is_busy() {
+            if let Some(search) = self.editor.search() {
+                match search.run(&Default::default()) {
+                    Ok(findings) => self.notice = self.editor.accept_findings(search, findings),
+                    Err(_) => self.editor.stop_searching(),
+                }
+            } else if !self.runner.is_busy() {
                 return;
             }
             if let Some(report) = self.runner.work(Duration::from_millis(5)) {

@@ -16,7 +16,7 @@ fn wire() -> Pattern {
 fn a_life_pattern_leaves_an_empty_board_its_rule() {
     let mut game = Game::new(empty("HighLife:T30,30"));
     let notice = game.editor.pick_up(&glider()).unwrap().notice();
-    assert_eq!(notice.unwrap(), "It was made for B3/S23, and this board runs B36/S23.");
+    assert_eq!(notice.unwrap(), "It was made for Life, and this board runs HighLife.");
     game.perform(&[Confirm]);
     assert_eq!((game.editor.pattern().rule(), game.cells().len()), (&rule("B36/S23:T30,30"), 5));
 }

@@ -4,7 +4,7 @@ use lidka::{BigUint, RunError};
 use lidka_editor::Action::*;
 use lidka_editor::{EditorError, Gesture};
 
-use crate::{Game, empty, glider, r_pentomino};
+use crate::{Game, glider, r_pentomino};
 
 #[test]
 fn a_running_game_keeps_to_its_speed_and_does_not_hurry_after_a_delay() {
@@ -111,7 +111,6 @@ fn a_new_rule_takes_over_from_the_present_generation() {
     game.editor.set_rule(expected.rule().clone()).unwrap();
     game.go_to(14);
     assert_eq!(*game.editor.pattern(), expected.advance(5_u8).unwrap());
-    assert!(matches!(game.editor.set_rule(Default::default()), Err(EditorError::Pattern(_))));
     game.perform(&[Reset]);
     assert_eq!((game.generation(), game.editor.pattern()), (9, &expected));
 }
@@ -128,14 +127,4 @@ fn a_reset_keeps_cells_that_were_drawn_in_the_middle_of_a_run() {
     assert_eq!((game.generation(), game.editor.pattern()), (8, &drawn));
     game.perform(&[Undo]);
     assert_eq!(game.generation(), 21);
-}
-
-#[test]
-fn a_random_board_fills_its_grid_or_else_the_window() {
-    let mut game = Game::new(empty("B3/S23"));
-    let window = game.editor.camera().viewport().region();
-    game.editor.load_random(&Default::default(), 0.5, 1).unwrap();
-    assert_eq!(game.editor.pattern().bounds(), Some(window));
-    game.editor.load_random(&"B3/S23:T31,20".parse().unwrap(), 0.5, 1).unwrap();
-    assert_eq!(game.editor.pattern().bounds(), Some(lidka::Rect::new(-15, -10, 31_u8, 20_u8)));
 }

@@ -35,7 +35,7 @@ impl Saved {
             Move::Click(x, y) => self.game.drag(Gesture::Draw, &[(x, y)]),
             // Some make no sense at the moment, which changes nothing.
             Move::Perform(action) => _ = self.game.editor.perform(action),
-            Move::SetRule(rule) => self.game.editor.set_rule(rule.parse().unwrap()).unwrap(),
+            Move::SetRule(rule) => _ = self.game.editor.set_rule(rule.parse().unwrap()).unwrap(),
             Move::Load => self.game.editor.load(glider()),
             Move::Save => {
                 let saves = self.queue.take().into_iter();

@@ -70,6 +70,6 @@ fn hexagons_follow_a_pan_and_stay_under_a_zoom() {
 fn a_stamp_shows_where_it_would_land_even_on_a_small_board() {
     let mut editor = editor("B3/S23:T16,16");
     editor.pick_up(&Pattern::from_cells([(0, 0), (11, 0)])).unwrap();
-    let (scene, (_, frame)) = (editor.scene(Theme::Dark, STAMP), editor.stamp().unwrap());
+    let (scene, frame) = (editor.scene(Theme::Dark, STAMP), editor.stamp_frame().unwrap());
     assert_eq!(colour_of(&scene, &Point { x: frame.x + 11, y: frame.y })[..3], STAMP);
 }

@@ -34,7 +34,8 @@ impl Pattern {
 
     /// The live cells of a History or Super pattern, under their two-state rule. Any other pattern
     /// is left as it is.
-    pub(crate) fn without_marks(&self) -> Self {
+    #[must_use]
+    pub fn without_marks(&self) -> Self {
         self.rule
             .without_history()
             .map_or_else(|| self.clone(), |rule| self.converted_unchecked(rule))

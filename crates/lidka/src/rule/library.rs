@@ -42,6 +42,21 @@ impl RuleLibrary {
         self
     }
 
+    /// Checks the text of a rule file, and adds it ahead of any other of the same name. Returns the
+    /// name on its `@RULE` line.
+    ///
+    /// # Errors
+    ///
+    /// If it has no name or is unusable. The library is then as it was.
+    pub fn add_checked(&mut self, text: &str) -> Result<String, RuleError> {
+        let file = RuleFile::new(text);
+        let name = file.name().filter(|name| !name.is_empty()).map(String::from);
+        let name = name.ok_or_else(|| FileError::from("there is no name").in_file("@RULE"))?;
+        file.compile(&name).map_err(|error| error.in_file(format!("@RULE {}", quoted(&name))))?;
+        self.texts.insert(0, file);
+        Ok(name)
+    }
+
     /// Adds a folder of `.rule` files, to be searched after those already added.
     #[must_use]
     pub fn with_folder(mut self, folder: impl Into<PathBuf>) -> Self {

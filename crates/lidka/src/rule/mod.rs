@@ -159,7 +159,7 @@ impl Rule {
     }
 
     /// The two-state rule that the live cells follow, if this is a History or Super rule.
-    pub(crate) fn without_history(&self) -> Option<Self> {
+    pub fn without_history(&self) -> Option<Self> {
         let (Family::History(table) | Family::Super(table)) = self.family() else { return None };
         let name = match self.automaton.name.trim_end_matches("History").trim_end_matches("Super") {
             "Life" => "B3/S23",

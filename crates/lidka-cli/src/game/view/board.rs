@@ -14,6 +14,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 
 use super::colours::{ACCENT, Colours, MUTED, SELECTION};
+use super::outlines::Tints;
 use super::{DOTS_ACROSS, DOTS_DOWN};
 
 /// The place within a character of each bit of a braille code.
@@ -32,6 +33,7 @@ pub struct Board {
     /// The selection, or the stamp's frame.
     frame: Area,
     cursor: Area,
+    tints: Tints,
     is_dimmed: bool,
     colours: Colours,
 }
@@ -42,6 +44,8 @@ struct Dot {
     was_live: bool,
     is_stamp: bool,
     is_framed: bool,
+    /// The colour of any outline that it is in.
+    tint: Option<Rgb>,
     is_cursor: bool,
 }
 
@@ -62,6 +66,7 @@ impl Board {
             stamp: None,
             frame: Area::default(),
             cursor: Area::default(),
+            tints: Tints::default(),
             is_dimmed: false,
             colours,
         }
@@ -69,7 +74,7 @@ impl Board {
 
     pub fn of_editor(editor: &Editor, colours: Colours) -> Self {
         let viewport = editor.camera().viewport();
-        let frame = editor.stamp().map(|(_, frame)| frame).or(editor.selection().cloned());
+        let frame = editor.stamp_frame().or(editor.selection().cloned());
         let area = |cells: Option<lidka::Rect>| cells.map(|cells| viewport.area_of(&cells));
         let glows = editor.is_running()
             && editor.pattern().rule().states() == 2
@@ -79,12 +84,8 @@ impl Board {
                 .previous_generation()
                 .filter(|_| glows)
                 .map(|before| Raster::new(before, &viewport)),
-            // Moving the view costs nothing, where moving the stamp would cost its size.
-            stamp: editor.stamp().map(|(cells, frame)| {
-                let image = viewport.scale.image_of(&frame);
-                let (left, top) = (&viewport.left - image.x, &viewport.top - image.y);
-                Raster::new(cells, &Viewport { left, top, ..viewport.clone() })
-            }),
+            stamp: editor.stamp_raster(&viewport),
+            tints: Tints::of(editor, &viewport),
             frame: area(frame).unwrap_or_default(),
             cursor: area(editor.cursor().map(|cell| cell.rect())).unwrap_or_default(),
             ..Self::of_pattern(editor.pattern(), &viewport, colours)
@@ -122,6 +123,7 @@ impl Board {
             was_live: self.before.as_ref().is_some_and(|before| before.get(x, y).is_live()),
             is_stamp: stamped.is_some(),
             is_framed: self.frame.contains(x, y),
+            tint: self.tints.get(x, y),
             is_cursor: self.cursor.contains(x, y),
         }
     }
@@ -132,6 +134,8 @@ impl Board {
             Dot { is_stamp: true, .. } => mix(own, ACCENT, 0.85),
             Dot { is_framed: true, .. } if self.stamp.is_some() => mix(own, ACCENT, 0.14),
             Dot { is_framed: true, .. } => mix(own, SELECTION, 0.33),
+            Dot { tint: Some(tint), pixel: Pixel::Live { .. }, .. } => mix(own, tint, 0.75),
+            Dot { tint: Some(tint), .. } => mix(own, tint, 0.25),
             Dot { was_live: true, pixel: Pixel::Dead, .. } => mix(own, SELECTION, 0.2),
             _ => own,
         }
@@ -142,6 +146,7 @@ impl Board {
         match dot {
             _ if self.colours != Colours::None => ' ',
             Dot { is_framed: true, .. } => ':',
+            Dot { tint: Some(_), .. } => '+',
             Dot { pixel: Pixel::Outside, .. } => '░',
             _ => ' ',
         }
@@ -165,7 +170,7 @@ impl Board {
             (Pixel::Live { state: 2.., .. }, _) if is_plain => glyph('▒', colour),
             (Pixel::Live { .. }, _) => glyph('█', colour),
             (Pixel::Dead, _) if is_middle(across, DOTS_ACROSS) && is_middle(down, DOTS_DOWN) => {
-                let symbol = if is_plain && dot.is_framed { ':' } else { '·' };
+                let symbol = Some(self.blank(dot)).filter(|&blank| blank != ' ').unwrap_or('·');
                 glyph(symbol, mix(colour, MUTED, 0.3))
             }
             _ => glyph(self.blank(dot), colour),
@@ -204,6 +209,7 @@ impl Board {
             was_live: false,
             is_stamp: false,
             is_framed: dots.iter().any(|dot| dot.is_framed),
+            tint: dots.iter().find_map(|dot| dot.tint),
             is_cursor: dots.iter().any(|dot| dot.is_cursor),
         };
         // A character has one colour: the stamp's, or else its lowest state's at its brightest.

@@ -1,5 +1,6 @@
 //! Draws the panels that open over the board.
 
+use lidka::count::with_commas;
 use lidka_editor::{BINDINGS, Camera, Editor, Section};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -8,10 +9,11 @@ use ratatui::widgets::{Paragraph, Row, Table, Wrap};
 use tui_input::Input;
 
 use super::board::Board;
-use super::colours::{ALARM, ALIVE, Colours, MUTED};
+use super::colours::{ALARM, ALIVE, Colours, MUTED, TEXT};
 use super::{ZOOM_LIMITS, dots, key_hints, panel, wrapped};
 use crate::console::printable;
-use crate::game::dialog::{Dialog, Library, Prompt, Question};
+use crate::game::dialog::{Dialog, Prompt, Question};
+use crate::game::library::Library;
 
 const PROMPT_WIDTH: u16 = 64;
 const HELP_COLUMN: u16 = 38;
@@ -20,7 +22,7 @@ const PANEL_EDGES: u16 = 4;
 
 const MOUSE_HELP: [(&str, &str); 4] = [
     ("Drag", "draw, or erase"),
-    ("Right drag", "select"),
+    ("Right drag", "select; click: an object"),
     ("Ctrl drag", "pan; or the middle button"),
     ("Wheel", "zoom"),
 ];
@@ -76,13 +78,20 @@ fn render_prompt(prompt: &Prompt, colours: Colours, frame: &mut Frame) {
         Question::Generation => {
             ("Go to generation", "go", "Such as 5206, 1,000,000, 1e12 or 2^40.")
         }
+        Question::Cell => (
+            "Go to a cell",
+            "go",
+            "Its column and row, such as 12, -40. A stamp's top-left corner goes there.",
+        ),
         Question::Rule => (
             "Rule",
             "change",
             "Such as B36/S23, HighLife, Brian's Brain or WireWorld. The board stays, unless you \
              add :T80,40 for a torus of that size or :P0 for the infinite plane.",
         ),
-        Question::Open => ("Open", "open", "A file, a built-in name such as acorn, or an apgcode."),
+        Question::Open => {
+            ("Open", "open", "A pattern or .rule file, a name such as acorn, or an apgcode.")
+        }
         Question::Save { .. } => {
             ("Save as", "save", "The extension picks the format: .rle, .mc, .cells or .lif.")
         }
@@ -116,32 +125,40 @@ fn render_field(input: &Input, placeholder: &str, colours: Colours, area: Rect, 
 }
 
 fn render_library(library: &mut Library, colours: Colours, frame: &mut Frame) {
-    let keys = key_hints(
-        &[("↑ ↓", "choose"), ("Enter", "stamp"), ("Tab", "open by itself"), ("Esc", "close")],
-        colours,
-    );
-    let inside = panel("Library", keys, colours, centred(76, 22, frame), frame);
+    let keys =
+        [("↑ ↓", "choose"), ("← →", "kind"), ("Enter", "stamp"), ("Tab", "open"), ("Esc", "close")];
+    let inside =
+        panel("Library", key_hints(&keys, colours), colours, centred(76, 22, frame), frame);
     let [left, right] = inside
-        .layout(&Layout::horizontal([Constraint::Length(26), Constraint::Fill(1)]).spacing(2));
-    let [search, list] =
-        left.layout(&Layout::vertical([Constraint::Length(2), Constraint::Fill(1)]));
-    render_field(&library.search, "type to search", colours, search, frame);
+        .layout(&Layout::horizontal([Constraint::Length(28), Constraint::Fill(1)]).spacing(2));
+    let [search, kind, list] = left.layout(&Layout::vertical([
+        Constraint::Length(1),
+        Constraint::Length(2),
+        Constraint::Fill(1),
+    ]));
+    render_field(&library.search, "name, kind, p30, author", colours, search, frame);
+    let count = with_commas(library.matches.len());
+    let heading = format!("  ← {} →  {count}", library.kind.unwrap_or("all kinds"));
+    frame.render_widget(Line::styled(heading, colours.text(MUTED)), kind);
     let Some(chosen) = library.chosen() else {
         return frame.render_widget(Line::styled("Nothing matches.", colours.text(MUTED)), list);
     };
-    let rows = library.matches.iter().map(|built_in| Row::new([format!(" {}", built_in.name)]));
+    let rows = library.matches.iter().map(|entry| Row::new([format!(" {}", entry.name())]));
     let table =
         Table::new(rows, [Constraint::Fill(1)]).row_highlight_style(colours.highlight(ALIVE));
     frame.render_stateful_widget(table, list, &mut library.list);
 
     let [preview, about] =
-        right.layout(&Layout::vertical([Constraint::Fill(1), Constraint::Length(3)]).spacing(1));
+        right.layout(&Layout::vertical([Constraint::Fill(1), Constraint::Length(4)]).spacing(1));
     let (width, height) = dots(preview);
-    let fitted = Editor::new(chosen.pattern(), Camera::new(ZOOM_LIMITS, width, height));
-    Board::of_editor(&fitted, colours).render(preview, frame.buffer_mut());
+    if let Some(pattern) = &library.preview {
+        let fitted = Editor::new(pattern.clone(), Camera::new(ZOOM_LIMITS, width, height));
+        Board::of_editor(&fitted, colours).render(preview, frame.buffer_mut());
+    }
+    let name = Line::styled(chosen.name(), colours.text(TEXT).bold());
     let credit = Line::styled(chosen.credit().unwrap_or_default(), colours.text(MUTED));
     frame.render_widget(
-        Paragraph::new(vec![chosen.description.into(), credit]).wrap(Wrap { trim: true }),
+        Paragraph::new(vec![name, chosen.description().into(), credit]).wrap(Wrap { trim: true }),
         about,
     );
 }

@@ -4,6 +4,7 @@ mod board;
 mod colours;
 mod dialogs;
 mod graph;
+mod outlines;
 mod status;
 
 use lidka_editor::ZoomLimits;
@@ -47,6 +48,9 @@ impl Game {
         Board::of_editor(&self.editor, self.colours)
             .dimmed(self.dialog.is_some())
             .render(board, frame.buffer_mut());
+        if self.dialog.is_none() {
+            outlines::render_names(&self.editor, self.colours, board, frame.buffer_mut());
+        }
         graph::render(&self.editor, self.colours, board, frame);
         status::render_status(self, status, frame);
         status::render_hints(self, board, hints, frame);

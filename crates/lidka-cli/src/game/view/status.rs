@@ -1,8 +1,8 @@
 //! The two lines under the board: how things stand, and what to press next.
 
-use lidka::BigInt;
+use lidka::BigUint;
 use lidka::picture::{Palette, Theme, abbreviate};
-use lidka_editor::{Editor, Tool};
+use lidka_editor::{Editor, PasteMode, Tool, board_name, rule_name};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
@@ -24,12 +24,16 @@ pub fn render_status(game: &Game, area: Rect, frame: &mut Frame) {
         ("Gen", "Pop", 13),
         ("Gen", "Pop", 6),
     ];
-    let lines = wordings.map(|wording| vital_signs(&game.editor, game.colours, wording));
+    let (live, trails) = game.editor.live_cells_and_trails();
+    let lines = wordings.map(|(generation, population, digits)| {
+        let population = if trails.is_some() { "Live" } else { population };
+        vital_signs(&game.editor, &live, game.colours, (generation, population, digits))
+    });
     let fitting = lines.iter().position(|line| line.width() <= width).unwrap_or(lines.len() - 1);
     let line = lines[fitting].clone();
 
     let mut aside = Line::default();
-    for span in details(game) {
+    for span in details(game, trails) {
         if line.width() + aside.width() + span.width() + 2 <= width {
             aside.spans.splice(0..0, [" ".into(), span, " ".into()]);
         }
@@ -38,13 +42,19 @@ pub fn render_status(game: &Game, area: Rect, frame: &mut Frame) {
     frame.render_widget(aside.right_aligned(), area);
 }
 
-fn vital_signs(editor: &Editor, colours: Colours, wording: (&str, &str, usize)) -> Line<'static> {
+fn vital_signs(
+    editor: &Editor,
+    live: &BigUint,
+    colours: Colours,
+    wording: (&str, &str, usize),
+) -> Line<'static> {
     let (generation, population, digits) = wording;
     let pattern = editor.pattern();
     let (mode, colour) = if editor.is_running() { ("Running", ALIVE) } else { ("Paused", ACCENT) };
     let label = |text: &str| Span::styled(format!("  {text} "), colours.text(MUTED));
-    let value = |number| Span::styled(abbreviate(number, digits), colours.text(TEXT).bold());
-    let mut rule = pattern.rule().to_string();
+    let value =
+        |number: &BigUint| Span::styled(abbreviate(number, digits), colours.text(TEXT).bold());
+    let mut rule = rule_name(pattern.rule());
     if let Some((end, _)) = rule.char_indices().nth(LONGEST_RULE) {
         rule.replace_range(end.., "…");
     }
@@ -53,18 +63,20 @@ fn vital_signs(editor: &Editor, colours: Colours, wording: (&str, &str, usize)) 
         label(generation),
         value(pattern.generation()),
         label(population),
-        value(&pattern.population()),
+        value(live),
         format!("  {rule}  {} ", editor.speed()).into(),
     ])
 }
 
 /// What else to show if there is room, the most useful first.
-fn details(game: &Game) -> impl Iterator<Item = Span<'static>> {
+fn details(game: &Game, trails: Option<BigUint>) -> impl Iterator<Item = Span<'static>> {
     let (editor, colours) = (&game.editor, game.colours);
     let (rule, state) = (editor.pattern().rule(), editor.drawing_state());
     let muted = |text: String| Span::styled(text, colours.text(MUTED));
     let swatch = || colours.text(Palette::new(rule, Theme::Dark).state(state));
     let details = [
+        rule.grid().is_bounded().then(|| board_name(rule.grid()).into()),
+        trails.map(|trails| muted(format!("Trails {}", abbreviate(&trails, 13)))),
         (rule.states() > 2).then(|| Span::styled(format!("██ state {state}"), swatch())),
         editor.is_following().then(|| Span::styled("following", colours.text(SELECTION))),
         Some(muted(editor.camera().viewport().scale.to_string())),
@@ -118,37 +130,34 @@ fn tool_hints(editor: &Editor, colours: Colours, width: usize) -> Line<'static> 
         Tool::Look => vec![
             run, ("Space", "step"), ("[ ]", "zoom"), ("d", "draw"), ("l", "library"), ("q", "quit"),
             ("s", "save"), ("u", "undo"), ("f", "fit"), ("g", "go to"), ("n", "random"), ("i", "identify"),
+            ("O", "objects"),
         ],
         Tool::Cursor => vec![
             ("Arrows", "move"), ("d", "flip cell"), run, ("Esc", "done"), ("D", "pen"), ("m", "select"),
-            ("u", "undo"),
+            ("k", "object"), ("u", "undo"),
         ],
         Tool::Pen => vec![("Arrows", "draw"), ("D", "lift the pen"), ("u", "undo"), run],
         Tool::Select => vec![
-            ("c", "copy"), ("X", "cut"), ("e", "erase"), ("< >", "rotate"), ("x y", "flip"),
-            ("Esc", "done"), ("i", "identify"), ("v", "paste"),
+            ("c", "copy"), ("V", "move"), ("e", "erase"), ("j", "advance"), ("Esc", "done"),
+            ("< >", "rotate"), ("x y", "flip"), ("/", "find"), ("X", "cut"), ("i", "identify"),
         ],
         Tool::Stamp => vec![
-            ("Arrows", "move"), ("Enter", "place"), ("< >", "rotate"), ("x y", "flip"), ("Esc", "drop"),
+            ("Enter", "place"), ("< > x y", "turn"), ("j J", "phase"), ("Esc", "drop"),
+            ("Arrows", "move"), ("G", "go to"),
         ],
     };
-    let place = match (editor.selection(), editor.cursor()) {
-        (Some(cells), _) => {
-            format!("{}×{}", abbreviate(&cells.width, 7), abbreviate(&cells.height, 7))
-        }
-        (None, Some(cell)) => format!("({}, {})", coordinate(&cell.x), coordinate(&cell.y)),
-        (None, None) => String::new(),
-    };
+    if editor.tool() == Tool::Stamp {
+        // A mode that erases cells must not be the hint that is left out.
+        let rank = if editor.paste_mode() == PasteMode::Or { hints.len() } else { 1 };
+        hints.insert(rank, ("M", editor.paste_mode().name()));
+    }
+    let about = [editor.outline_summary().unwrap_or_default(), editor.position()];
+    let about = about.join("  ");
     loop {
         let mut line = key_hints(&[&hints[..], &[("?", "help")]].concat(), colours);
-        line.push_span(format!(" {place}"));
+        line.push_span(format!(" {}", about.trim()));
         if line.width() <= width || hints.pop().is_none() {
             return line;
         }
     }
-}
-
-fn coordinate(place: &BigInt) -> String {
-    let sign = if *place < BigInt::ZERO { "-" } else { "" };
-    format!("{sign}{}", abbreviate(place.magnitude(), 9).replace(',', ""))
 }

@@ -64,8 +64,8 @@ impl<'a> Entry<'a> {
         home_rule(rule).is_some_and(|rule| rule.to_string() == self.rule())
     }
 
-    /// A built-in pattern has its credits and its usual orientation there, and not in the table.
-    fn built_in(&self) -> Option<&'static BuiltIn> {
+    /// The classic that it is, if any. Its credits and usual orientation are there, not in the table.
+    pub fn built_in(&self) -> Option<&'static BuiltIn> {
         self.names().filter(|_| self.file.is_none()).find_map(BuiltIn::named)
     }
 
