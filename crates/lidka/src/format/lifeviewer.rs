@@ -1,15 +1,17 @@
 //! The cells that a LifeViewer script adds to RLE, as in `[[ RLE eater 2o$obo$2bo$2b2o! PASTE eater 9 4 ]]`.
 //!
 //! Only `PASTE` at generation 0 in the default mode gives a pattern. A script that makes cells in
-//! any other way is refused, and commands that only change the view are passed over.
+//! any other way is refused, and commands that only change the view are left to
+//! [`picture::script`](crate::picture::script).
 
 use std::iter::Peekable;
 
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
+use super::script_tokens::tokens;
 use super::shared::boundary::is_new_start;
-use super::shared::lines::CLOSING_TAGS;
+use super::shared::notes::without_label;
 use super::shared::symbols::{split_at_end, stray_symbol};
 use super::shared::{Dialect, Document, Placement, ReadError, RunParser, TextLine, TextLines};
 use crate::pattern::Transform;
@@ -34,8 +36,7 @@ pub(super) fn paste_cells(after: TextLines<'_>, document: &mut Document) -> Resu
         }
         comments = &[];
     }
-    let after = after.take_while(|line| !line.is_closing_tag() && !is_new_start(line.text));
-    let lines = comments.iter().map(String::as_str).chain(after.map(|line| line.text));
+    let lines = comments.iter().map(String::as_str).chain(in_same_block(after));
     let mut script = Script {
         words: script_words(lines).peekable(),
         named: FxHashMap::default(),
@@ -48,28 +49,29 @@ pub(super) fn paste_cells(after: TextLines<'_>, document: &mut Document) -> Resu
     Ok(())
 }
 
-/// The words between `[[` and `]]`, but for those in quotation marks.
+/// Keeps a script that follows the cells in a post, whose other text is dropped.
+pub(super) fn keep_script(after: TextLines<'_>, document: &mut Document) -> Result<(), ReadError> {
+    let mut is_open = false;
+    for line in in_same_block(after) {
+        let is_mark = |word: &&str| *word == "[[" || word.starts_with("]]");
+        let last_mark = line.split_whitespace().rfind(is_mark);
+        if is_open || line.split_whitespace().any(|word| word == "[[") {
+            document.add_comment(if line.starts_with('#') { without_label(line) } else { line })?;
+        }
+        is_open = last_mark.map_or(is_open, |mark| mark == "[[");
+    }
+    Ok(())
+}
+
+fn in_same_block(after: TextLines<'_>) -> impl Iterator<Item = &str> {
+    after
+        .take_while(|line| !line.is_closing_tag() && !is_new_start(line.text))
+        .map(|line| line.text)
+}
+
+/// The words of a script, but for those in quotation marks.
 fn script_words<'a>(lines: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
-    let lines = lines.skip_while(|line| !line.contains("[["));
-    let (mut is_in_script, mut is_in_string) = (false, false);
-    // A comment keeps the tag that closes its block of code.
-    let ends_post = |rest: &str| CLOSING_TAGS.iter().any(|tag| rest.starts_with(tag));
-    let words = lines.flat_map(str::split_whitespace);
-    words.take_while(move |word| !word.strip_prefix("]]").is_some_and(ends_post)).filter(
-        move |&word| {
-            let is_text = is_in_string || word.starts_with('"');
-            match word {
-                "[[" => is_in_script = true,
-                _ if word.starts_with("]]") => (is_in_script, is_in_string) = (false, false),
-                "#C" | "#c" => {}
-                _ if is_in_script && is_text => {
-                    is_in_string = !word.ends_with('"') || (!is_in_string && word.len() == 1);
-                }
-                _ => return is_in_script,
-            }
-            false
-        },
-    )
+    tokens(lines).filter_map(|token| token.word())
 }
 
 struct Script<'a, Words: Iterator<Item = &'a str>> {

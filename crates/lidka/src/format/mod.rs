@@ -29,6 +29,7 @@ mod plaintext;
 mod read;
 mod resolve;
 mod rle;
+pub(crate) mod script_tokens;
 mod several;
 mod shared;
 mod sss;

@@ -36,7 +36,9 @@ pub(super) fn document(
         document.notices.push(notice.into());
     }
     lifeviewer::paste_cells(after.clone(), &mut document)?;
-    if !is_pasted {
+    if is_pasted {
+        lifeviewer::keep_script(after.clone(), &mut document)?;
+    } else {
         keep_as_comments(after.clone(), &mut document)?;
     }
     if let Some(name) = document.rule_name(rule).filter(|_| document.definition.is_none()) {

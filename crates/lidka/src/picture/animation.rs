@@ -38,8 +38,12 @@ impl<W: Write> Animation<W> {
         let mut encoder =
             gif::Encoder::new(writer, size.0, size.1, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let delay = ((delay.as_secs_f64() * 100.0).round() as u16).max(SHORTEST_DELAY);
-        Ok(Self { encoder, size, delay, shown: transparent_pixels(size)? })
+        Ok(Self { encoder, size, delay: hundredths(delay), shown: transparent_pixels(size)? })
+    }
+
+    /// Sets how long the next frames show.
+    pub(super) fn set_delay(&mut self, delay: Duration) {
+        self.delay = hundredths(delay);
     }
 
     /// Adds a frame.
@@ -83,6 +87,10 @@ impl<W: Write> fmt::Debug for Animation<W> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Animation").field("size", &self.size).finish_non_exhaustive()
     }
+}
+
+fn hundredths(delay: Duration) -> u16 {
+    ((delay.as_secs_f64() * 100.0).round() as u16).max(SHORTEST_DELAY)
 }
 
 fn transparent_pixels((width, height): (u16, u16)) -> io::Result<Vec<[u8; 4]>> {

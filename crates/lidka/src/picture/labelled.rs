@@ -3,6 +3,8 @@
 
 use std::io::{self, Write};
 
+#[cfg(feature = "pictures")]
+use super::label::glyph;
 use super::svg::{escape, hex, open};
 use super::{Area, Picture, PictureError, PictureOptions, Rgb, mix};
 use crate::pattern::{Pattern, Rect};
@@ -204,17 +206,6 @@ impl LabelledPicture {
             }
             row
         })
-    }
-}
-
-/// Eight rows, each with its leftmost dot in the lowest bit.
-#[cfg(feature = "pictures")]
-fn glyph(letter: char) -> [u8; 8] {
-    use font8x8::legacy::{BASIC_LEGACY, LATIN_LEGACY};
-    match letter as usize {
-        code @ ..0x80 => BASIC_LEGACY[code],
-        code @ 0xa0..0x100 => LATIN_LEGACY[code - 0xa0],
-        _ => BASIC_LEGACY[usize::from(b'?')],
     }
 }
 

@@ -20,12 +20,14 @@ mod chart;
 mod film;
 mod framing;
 mod hex_layout;
+mod label;
 mod labelled;
 mod palette;
 mod periods;
 #[cfg(feature = "pictures")]
 mod png;
 mod raster;
+pub mod script;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -45,6 +47,7 @@ pub use self::chart::{abbreviate, write_chart};
 pub use self::film::{Film, Subject, Zoom};
 pub use self::framing::{MAX_PIXELS, MAX_SIDE, PictureOptions, whole_region};
 pub use self::hex_layout::HexLayout;
+pub use self::label::{Alignment, Label};
 pub use self::labelled::LabelledPicture;
 pub(crate) use self::labelled::Outlines;
 pub use self::palette::{Palette, Rgb, Theme, mix};
@@ -103,6 +106,8 @@ pub struct Picture {
     palette: Palette,
     has_grid_lines: bool,
     title: Option<String>,
+    /// Drawn in PNG and SVG files.
+    labels: Vec<Label>,
     /// For hexagons: where they lie, and how far the raster reaches past the viewport.
     slant: Option<(HexLayout, [u32; 2])>,
 }
@@ -140,6 +145,7 @@ impl Picture {
             palette: Palette::new(pattern.rule(), theme),
             has_grid_lines: viewport.scale.magnification() >= SMALLEST_OUTLINED_CELL,
             title: pattern.notes().name.clone(),
+            labels: Vec::new(),
             slant: None,
             viewport,
         }

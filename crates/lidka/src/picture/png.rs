@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Picture, Rgb};
+use super::{Picture, Rgb, label};
 
 impl Picture {
     /// Writes the picture as a PNG.
@@ -10,7 +10,11 @@ impl Picture {
     /// # Errors
     /// If the writer fails.
     pub fn write_png(&self, writer: impl Write) -> io::Result<()> {
-        write(writer, [self.viewport.width, self.viewport.height], |y| self.row(y).collect())
+        write(writer, [self.viewport.width, self.viewport.height], |y| {
+            let mut row = Vec::from_iter(self.row(y));
+            label::draw_row(&self.labels, self.palette.state(0), y, &mut row);
+            row
+        })
     }
 }
 

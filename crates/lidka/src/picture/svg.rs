@@ -44,7 +44,10 @@ impl Picture {
                 .chain(across.map(|y| rectangle(&grid.columns, &(y..y + 1))));
             fill(&mut writer, self.palette.grid_line(), &lines.collect::<String>())?;
         }
-        writeln!(writer, "</g>\n</svg>")
+        writeln!(writer, "</g>")?;
+        let ground = self.palette.state(0);
+        self.labels.iter().try_for_each(|label| label.write_svg(ground, &mut writer))?;
+        writeln!(writer, "</svg>")
     }
 
     fn fill_live_cells(

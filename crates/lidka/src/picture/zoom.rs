@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::ToPrimitive;
+use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::{Picture, Rgb, Scale, Viewport};
 
@@ -45,8 +45,7 @@ impl Shot {
     pub fn between(from: &Viewport, to: &Viewport, progress: f64) -> Self {
         let size = [from.width, from.height];
         if progress <= 0.0 || progress >= 1.0 {
-            let source = if progress <= 0.0 { from } else { to }.clone();
-            return Self { source, start: [0.0; 2], ratio: 1.0, size };
+            return Self::sharp(if progress <= 0.0 { from } else { to }.clone());
         }
         let eased = progress * progress * (3.0 - 2.0 * progress);
         let is_inward = cells_log2(to.scale) < cells_log2(from.scale);
@@ -65,15 +64,36 @@ impl Shot {
         };
         let share = (share * f64::from(FRACTION_BITS).exp2()) as u64;
 
+        let (near, far) = (middle(near), middle(far));
+        let middle = [0, 1].map(|axis| {
+            &near[axis]
+                + (((&far[axis] - &near[axis]) * share) >> (FRACTION_BITS + halvings as u32))
+        });
+        Self::around(&middle, log2, size)
+    }
+
+    /// Just what a viewport shows.
+    pub fn sharp(source: Viewport) -> Self {
+        Self { start: [0.0; 2], ratio: 1.0, size: [source.width, source.height], source }
+    }
+
+    /// The view about a point, in cells, with `zoom` pixels to a cell.
+    pub fn at(centre: [f64; 2], zoom: f64, size: [u32; 2]) -> Self {
+        let fractions = |cells: f64| BigInt::from_f64(cells * f64::from(FRACTION_BITS).exp2());
+        let middle = centre.map(|cells| fractions(cells).unwrap_or_default());
+        Self::around(&middle, -zoom.max(f64::MIN_POSITIVE).log2(), size)
+    }
+
+    /// The view about a middle, with 2^`log2` cells to a pixel.
+    fn around(middle: &[BigInt; 2], log2: f64, size: [u32; 2]) -> Self {
         let scale = match NonZeroU32::new((-log2).exp2().ceil() as u32).filter(|_| log2 < 0.0) {
             Some(pixels) => Scale::magnified(pixels),
             None => Scale::reduced(log2 as u32),
         };
         let ratio = (log2 - cells_log2(scale)).exp2();
-        let (near, far, pixel) = (middle(near), middle(far), BigInt::ONE << FRACTION_BITS);
+        let pixel = BigInt::ONE << FRACTION_BITS;
         let [(left, across, width), (top, down, height)] = [0, 1].map(|axis| {
-            let moved = ((&far[axis] - &near[axis]) * share) >> (FRACTION_BITS + halvings as u32);
-            let middle = ((&near[axis] + moved) * scale.magnification()) >> scale.reduction_log2();
+            let middle = (&middle[axis] * scale.magnification()) >> scale.reduction_log2();
             let side = f64::from(size[axis]) * ratio;
             let half_side = (side * f64::from(FRACTION_BITS - 1).exp2()) as u64;
             let (edge, part) = (middle - half_side).div_mod_floor(&pixel);
@@ -101,6 +121,9 @@ impl Shot {
     /// The view's pixels in reading order, from a picture of its source.
     pub fn pixels(&self, picture: &Picture) -> Vec<Rgb> {
         let rows = Vec::from_iter((0..self.source.height).map(|y| Vec::from_iter(picture.row(y))));
+        if (self.ratio, self.start) == (1.0, [0.0; 2]) {
+            return rows.concat();
+        }
         let across = self.taps(0);
         let pixel = |down: &[(usize, f32); 3], across: &[(usize, f32); 3]| {
             let first = rows[down[0].0][across[0].0];
