@@ -5,6 +5,7 @@
 
 use std::num::NonZeroU32;
 
+use lidka::picture::script::View;
 use lidka::picture::{Area, HexLayout, Scale, Viewport};
 use lidka::{BigInt, Rect, Rule};
 
@@ -76,6 +77,21 @@ impl Camera {
 
     pub(crate) fn set_view(&mut self, centre: [BigInt; 2], zoom: i32) {
         (self.centre, self.zoom) = (centre, zoom.clamp(FURTHEST_ZOOM, self.limits.closest_zoom));
+    }
+
+    /// Takes the nearest view to a script's.
+    pub(crate) fn look_at(&mut self, view: View) {
+        let fractions = |cells: f64| BigInt::from((cells * f64::from(1 << FRACTION_BITS)) as i128);
+        self.set_view(view.centre.map(fractions), view.zoom_log2());
+    }
+
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// In pixels.
+    pub(crate) fn cell_side(&self) -> f64 {
+        2_f64.powi(self.zoom)
     }
 
     /// The smallest window with this centre and zoom that shows as much of a region as this one.

@@ -11,6 +11,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use lidka::format::WriteError;
+use lidka::picture::script::Script;
 use lidka::picture::whole_region;
 use lidka::{BigInt, BigUint, BuiltIn, Format, Pattern, ReadError, ReadOptions};
 
@@ -63,12 +64,16 @@ pub struct Link {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     generation: BigUint,
+    /// If not, a script may start at another.
+    is_generation_given: bool,
     /// The camera's centre and zoom. Without them, it fits the pattern.
     view: Option<([BigInt; 2], i32)>,
     /// The pixels about the centre that must show, at that zoom.
     size: Option<[u32; 2]>,
-    speed: Speed,
-    plays: bool,
+    /// Without it, the default or the script's.
+    speed: Option<Speed>,
+    /// Without it, the script decides.
+    plays: Option<bool>,
     follows: bool,
     is_embedded: bool,
 }
@@ -190,13 +195,17 @@ impl Fields {
                 }
             };
         let speed = |text: &str| Speed::at_level(text.parse().ok()?);
-        let speed = self.value("speed", "is not one of the speeds", speed)?.unwrap_or_default();
+        let speed = self.value("speed", "is not one of the speeds", speed)?;
+        // A save is left paused, and always gives its generation.
+        let is_generation_given = self.text("generation").is_some();
+        let plays = self.switch("play")?.or(is_generation_given.then_some(false));
         Ok(Place {
             generation,
+            is_generation_given,
             view,
             size: self.value("size", "is not a size in pixels, such as 640x480", parse_size)?,
             speed,
-            plays: self.switch("play")? == Some(true),
+            plays,
             follows: self.switch("follow")? == Some(true),
             is_embedded: self.switch("embed")? == Some(true),
         })
@@ -258,11 +267,14 @@ impl fmt::Display for Place {
         if let Some([width, height]) = self.size {
             write!(formatter, "&size={width}x{height}")?;
         }
-        if self.speed != Speed::default() {
-            write!(formatter, "&speed={}", self.speed.level())?;
+        if let Some(speed) = self.speed {
+            write!(formatter, "&speed={}", speed.level())?;
         }
-        let switches =
-            [("&follow", self.follows), ("&play", self.plays), ("&embed", self.is_embedded)];
+        let switches = [
+            ("&follow", self.follows),
+            ("&play", self.plays == Some(true)),
+            ("&embed", self.is_embedded),
+        ];
         switches
             .iter()
             .filter(|(_, is_on)| *is_on)
@@ -273,13 +285,19 @@ impl fmt::Display for Place {
 impl Editor {
     /// The generation on show or being jumped to, the view and the speed. It is paused.
     pub fn place(&self) -> Place {
-        let view = (!self.will_fit_on_arrival()).then(|| self.camera().view());
+        let has_view = !self.will_fit_on_arrival() && !self.is_camera_scripted();
+        let view = has_view.then(|| self.camera().view());
+        let is_usual = match self.script() {
+            Some(_) => self.speed().is_scripted(),
+            None => self.speed() == Speed::default(),
+        };
         Place {
             generation: self.destination().clone(),
+            is_generation_given: true,
             view,
             size: None,
-            speed: self.speed(),
-            plays: false,
+            speed: (!is_usual).then(|| self.speed()),
+            plays: Some(false),
             follows: false,
             is_embedded: false,
         }
@@ -290,7 +308,7 @@ impl Editor {
         let (place, cells) = (self.place(), whole_region(self.pattern()));
         Place {
             size: place.view.as_ref().map(|_| self.camera().size_around(&cells)),
-            plays: self.is_running(),
+            plays: Some(self.is_running()),
             follows: self.is_following(),
             ..place
         }
@@ -301,18 +319,23 @@ impl Editor {
     /// # Errors
     /// As for [`Editor::go_to`].
     pub fn go_to_place(&mut self, place: Place) -> Result<(), EditorError> {
+        let opening = self.script().filter(|_| !place.is_generation_given);
+        let generation = opening.map_or(place.generation, Script::opening_generation);
+        let plays = place.plays.unwrap_or(opening.is_some_and(Script::starts_running));
         if let Some((centre, zoom)) = place.view {
-            self.go_to(place.generation)?;
+            self.go_to(generation)?;
             self.show_view(centre, zoom, place.size);
         } else {
-            self.go_to_and_fit(place.generation)?;
+            self.go_to_and_fit(generation)?;
         }
         if place.follows {
             self.follow();
         }
         self.keep_spaceships_in_view(place.is_embedded);
-        self.set_speed(place.speed);
-        if place.plays {
+        if let Some(speed) = place.speed.or(self.script().is_none().then(Speed::default)) {
+            self.set_speed(speed);
+        }
+        if plays {
             self.run();
         }
         Ok(())

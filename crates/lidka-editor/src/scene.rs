@@ -1,6 +1,6 @@
 //! The window as a front end with real pixels draws it: a small image to enlarge, and boxes on it.
 
-use lidka::picture::{Area, Palette, Pixel, Raster, Rgb, Scale, Theme, Viewport};
+use lidka::picture::{Area, Label, Palette, Pixel, Raster, Rgb, Scale, Theme, Viewport};
 
 use crate::editor::Editor;
 use crate::point::Point;
@@ -21,6 +21,12 @@ pub struct Scene {
     pub rgba: Vec<u8>,
     /// The colours that were used.
     pub palette: Palette,
+    /// Whether large cells have lines between them.
+    pub has_grid: bool,
+    /// The labels of the pattern's script.
+    pub labels: Vec<Label>,
+    /// The script's message, and its colour.
+    pub message: Option<(String, Rgb)>,
     /// The part that has cells: all of it, unless the grid is bounded.
     pub grid: Area,
     /// The selection.
@@ -82,13 +88,17 @@ impl Editor {
         }
 
         let raster = Raster::new(self.pattern(), &samples);
-        let palette = Palette::new(self.pattern().rule(), theme);
+        let palette = self.palette(theme);
         let mut scene = Scene {
             pitch,
             origin,
             is_hexagonal,
             rgba: vec![0; 4 * samples.width as usize * samples.height as usize],
             palette: palette.clone(),
+            has_grid: self.has_grid(),
+            labels: self.labels(),
+            message: (self.message().zip(self.look()))
+                .map(|(text, look)| (text.into(), look.message_colour(palette.state(0)))),
             grid: raster.grid().clone(),
             selection: self.selection().map(|selection| samples.area_of(selection)),
             stamp: self.stamp_frame().map(|frame| samples.area_of(&frame)),

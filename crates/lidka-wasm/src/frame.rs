@@ -7,6 +7,8 @@ use lidka_editor::{Editor, Point, Tool, board_name, rule_name};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::labels::{Label, Message};
+
 /// Longer numbers are cut to three digits and a power of ten.
 const MOST_DIGITS: usize = 15;
 
@@ -68,6 +70,8 @@ pub struct Scene {
     /// The boxes around what was found, each with its label and CSS colour.
     outlines: Vec<(Span, String, String)>,
     why: Option<Why>,
+    labels: Vec<Label>,
+    message: Option<Message>,
 }
 
 /// The fate of the cell that was asked about.
@@ -96,7 +100,7 @@ impl Scene {
                 neighbours: neighbours.collect(),
             })
         });
-        let [columns, rows] = scene.size();
+        let ([columns, rows], ground) = (scene.size(), scene.palette.state(0));
         Self {
             columns,
             rows,
@@ -104,9 +108,9 @@ impl Scene {
             origin: scene.origin,
             is_hexagonal: scene.is_hexagonal,
             rgba: scene.rgba,
-            ground: css(scene.palette.state(0)),
+            ground: css(ground),
             outside: css(scene.palette.pixel(Pixel::Outside)),
-            line: css(scene.palette.grid_line()),
+            line: css(if scene.has_grid { scene.palette.grid_line() } else { ground }),
             grid: scene.grid.into(),
             selection: scene.selection.map(Span::from),
             stamp: scene.stamp.map(Span::from),
@@ -115,6 +119,8 @@ impl Scene {
                 .map(|(area, label, colour)| (area.into(), label, css(colour)))
                 .collect(),
             why,
+            labels: scene.labels.into_iter().map(|label| Label::new(label, ground)).collect(),
+            message: scene.message.map(Message::from),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The editor and its runner, together on the caller's thread.
 
-use lidka::picture::{Palette, Rgb};
+use lidka::picture::Rgb;
 use lidka::{Format, Options, ReadOptions};
 use lidka_editor::{Camera, Editor, Link, Pasted, Runner, SaveQueue, Search, ZoomLimits};
 use serde::{Deserialize, Serialize};
@@ -115,6 +115,13 @@ impl Game {
         }
         let wait = self.editor.next_step_due()?.saturating_sub(self.clock.elapsed());
         Some(wait.as_secs_f64() * 1000.0)
+    }
+
+    /// Frees the engine's caches, and from now on keeps them within so many bytes.
+    #[wasm_bindgen(js_name = restartEngine)]
+    pub fn restart_engine(&mut self, memory: u32) {
+        self.runner = Runner::new(Options { memory: Some(memory.into()), ..Options::default() });
+        self.editor.forget_orders();
     }
 
     fn give_orders(&mut self) {
@@ -271,7 +278,7 @@ impl Game {
     /// The CSS colour of each of the rule's states.
     pub fn colours(&self, theme: Ts<Theme>) -> Result<Vec<String>> {
         let rule = self.editor.pattern().rule();
-        let palette = Palette::new(rule, theme.to_rust()?.into());
+        let palette = self.editor.palette(theme.to_rust()?.into());
         Ok((0..=u8::MAX)
             .take(rule.states().into())
             .map(|state| css(palette.state(state)))

@@ -13,6 +13,7 @@ mod frame;
 mod game;
 #[cfg(feature = "full")]
 mod identity;
+mod labels;
 #[cfg(feature = "full")]
 mod library;
 mod numbers;

@@ -11,6 +11,7 @@ use clap::value_parser;
 use lidka::analysis::Identifier;
 use lidka::count::{parse_count, with_commas};
 use lidka::file::{check_writable, write_atomically};
+use lidka::picture::script::Script;
 use lidka::picture::{Film, PeriodMap, Picture, PictureOptions, Theme, Zoom};
 use lidka::universe::Checkpoint;
 use lidka::{BigUint, Pattern, Rect, Universe};
@@ -29,6 +30,7 @@ Examples:
   lidka render gosper-gun -g 120 --frames 30 --region 0,0,48,30 -o gun.gif
   lidka render copperhead --follow -o copperhead.gif
   lidka render gosper-gun -g 1e6 --zoom-to 0,0,48,30 -o zoom.gif
+  lidka render scripted.rle -o tour.gif
   lidka render snacker --cell-periods -o periods.png";
 
 #[derive(clap::Args)]
@@ -37,9 +39,9 @@ pub struct Render {
     /// The file to write: .png, .svg or .gif
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Steps to take first, such as 1000, 1e12 or 2^40
-    #[arg(short, long, value_name = "N", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
-    generations: BigUint,
+    /// Steps to take first, such as 1000, 1e12 or 2^40 [default: 0]
+    #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    generations: Option<BigUint>,
     /// The picture's size in pixels [default: the region's, up to 1024x1024]
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with_all = ["width", "height"])]
     size: Option<(NonZeroU32, NonZeroU32)>,
@@ -55,12 +57,15 @@ pub struct Render {
     /// The cells to show: left, top, width and height [default: all of them, in every frame]
     #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region, allow_hyphen_values = true)]
     region: Option<Rect>,
-    /// The colours
-    #[arg(long, default_value_t, value_parser = theme_parser())]
-    theme: Theme,
+    /// The colours [default: those of the pattern's script, or else dark]
+    #[arg(long, value_parser = theme_parser())]
+    theme: Option<Theme>,
     /// Draw no lines between large cells
     #[arg(long)]
     no_grid: bool,
+    /// Ignore the pattern's LifeViewer script, as any option that places the view or times the frames does
+    #[arg(long)]
+    no_script: bool,
     /// Colour each cell of an oscillator by its own period
     #[arg(long)]
     cell_periods: bool,
@@ -78,7 +83,7 @@ pub struct Render {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Animation")]
 struct FilmArgs {
-    /// The frames in a GIF [default: 60]
+    /// The frames in a GIF [default: 60, or as many as a script takes]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Film::MAX_FRAMES)))]
     frames: Option<u32>,
     /// The generations from one frame to the next [default: 1]; 0 holds a zoom's pattern still
@@ -114,15 +119,18 @@ impl Render {
         }
         // Whatever can be refused is refused before a long run.
         check_writable(&self.output).with_context(cannot_write)?;
-        let mut options = self.picture_options();
-        self.film.film().ends(&Pattern::default(), &options)?;
+        self.film.film().ends(&Pattern::default(), &self.picture_options())?;
 
         let signals = Signals::catch()?;
         let mut pattern = self.pattern.load(self.engine.options().memory)?;
+        let script = self.script_of(&pattern);
+        let target = match &script {
+            Some(script) if self.generations.is_none() => script.opening_generation(),
+            _ => pattern.generation() + self.generations.clone().unwrap_or_default(),
+        };
         let (mut filmed, mut checkpoint) = (None, Checkpoint::new(None, pattern.generation()));
-        if self.generations > BigUint::ZERO || kind == Kind::Gif {
+        if target > *pattern.generation() || kind == Kind::Gif {
             let mut universe = Universe::with_options(&pattern, &self.engine.options())?;
-            let target = pattern.generation() + &self.generations;
             drop(pattern);
             let progress = Progress::new(universe.generation().clone(), &target);
             progress.run_before("render", &mut universe, &mut checkpoint, &signals)?;
@@ -131,38 +139,102 @@ impl Render {
                 _ => universe.into_pattern(),
             };
         }
-        let film = self.film_of(&pattern)?;
+        let report = match (&script, &mut filmed) {
+            (Some(script), Some(universe)) => self.film_script(script, universe, &signals)?,
+            (Some(script), None) => self.write_picture(
+                &script.picture(&pattern, &self.picture_options())?,
+                kind,
+                &signals,
+            )?,
+            (None, _) => self.draw(&pattern, filmed.as_mut(), kind, &signals)?,
+        };
+        checkpoint.remove();
+        console::print(format!("{}: {report}", self.output.display()))
+    }
+
+    /// Writes the picture or the film that the options describe, and says what it was.
+    fn draw(
+        &self,
+        pattern: &Pattern,
+        mut filmed: Option<&mut Universe>,
+        kind: Kind,
+        signals: &Signals,
+    ) -> Result<String> {
+        let (film, mut options) = (self.film_of(pattern)?, self.picture_options());
         let first = pattern.generation();
         let last = first + film.length();
         if let (Some(universe), None) = (&mut filmed, &options.region) {
-            options.region = Some(film.extent(universe, watched(first, &last, &signals))?);
+            options.region = Some(film.extent(*universe, watched(first, &last, signals))?);
         }
         let picture = match &film.periods {
             Some(map) => map.picture(&options)?,
-            None => Picture::new(&pattern, &options)?,
+            None => Picture::new(pattern, &options)?,
         };
+        let mut report = match filmed {
+            Some(universe) => {
+                let run_to = watched(first, &last, signals);
+                self.write(signals, |output| film.write(universe, &options, output, run_to))?;
+                described(&picture)
+            }
+            None => self.write_picture(&picture, kind, signals)?,
+        };
+        if let Some(motion) = film.follow.filter(|_| kind == Kind::Gif) {
+            let period = with_commas(motion.period);
+            report += &format!(", {}, period {period}", frame_count(film.frames as usize));
+        }
+        report.extend(film.periods.map(|map| format!("\n\n{}", legend(&map, options.theme))));
+        Ok(report)
+    }
 
+    fn film_script(
+        &self,
+        script: &Script,
+        universe: &mut Universe,
+        signals: &Signals,
+    ) -> Result<String> {
+        let first = universe.generation().clone();
+        let frames = script.frames(&first, self.film.frames);
+        let last = frames.last().map_or(&first, |frame| &frame.time.generation);
+        let (options, run_to) = (self.picture_options(), watched(&first, last, signals));
+        let mut size = [0; 2];
+        self.write(signals, |output| {
+            size = script.write_gif(&frames, universe, &options, output, run_to)?;
+            Ok(())
+        })?;
+        let (count, last) = (frame_count(frames.len()), with_commas(last));
+        Ok(format!("{}x{} pixels, {count} of its script, to generation {last}", size[0], size[1]))
+    }
+
+    fn write_picture(&self, picture: &Picture, kind: Kind, signals: &Signals) -> Result<String> {
+        self.write(signals, |output| match kind {
+            Kind::Svg => Ok(picture.write_svg(output)?),
+            _ => Ok(picture.write_png(output)?),
+        })?;
+        Ok(described(picture))
+    }
+
+    fn write(
+        &self,
+        signals: &Signals,
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
         // A signal must now wait for the unfinished file to be removed.
         signals.defer();
-        let write = |output: &mut dyn Write| match &mut filmed {
-            Some(universe) => {
-                film.write(universe, &options, output, watched(first, &last, &signals))
-            }
-            None if kind == Kind::Svg => Ok(picture.write_svg(output)?),
-            None => Ok(picture.write_png(output)?),
-        };
-        write_atomically(&self.output, write).with_context(cannot_write)?;
-        checkpoint.remove();
-        let viewport = picture.viewport();
-        let (file, width, height) = (self.output.display(), viewport.width, viewport.height);
-        let mut report = format!("{file}: {width}x{height} pixels at {}", viewport.scale);
-        if let Some(motion) = film.follow.filter(|_| kind == Kind::Gif) {
-            let [frames, period] = [film.frames.into(), motion.period.get()].map(with_commas);
-            let plural = if film.frames == 1 { "" } else { "s" };
-            report += &format!(", {frames} frame{plural}, period {period}");
+        write_atomically(&self.output, write).with_context(|| failure::cannot_write(&self.output))
+    }
+
+    /// The pattern's script, unless the options take its place. The user is told what it leaves out.
+    fn script_of(&self, pattern: &Pattern) -> Option<Script> {
+        let FilmArgs { step, delay, follow, .. } = &self.film;
+        let has_view =
+            self.region.is_some() || self.cell_size.is_some() || self.film.film().zoom.is_some();
+        let has_timing = step.is_some() || delay.is_some() || *follow;
+        if self.no_script || self.cell_periods || has_view || has_timing {
+            return None;
         }
-        report.extend(film.periods.map(|map| format!("\n\n{}", legend(&map, self.theme))));
-        console::print(report)
+        let script = Script::of(pattern)?;
+        script.notice().into_iter().for_each(console::message);
+        Some(if self.theme.is_some() { script.without_colours() } else { script })
     }
 
     /// What is wrong with the options, taken together.
@@ -209,7 +281,7 @@ impl Render {
             width: width.or(self.width),
             height: height.or(self.height),
             cell_size: self.cell_size,
-            theme: self.theme,
+            theme: self.theme.unwrap_or_default(),
             hide_grid: self.no_grid,
         }
     }
@@ -224,6 +296,15 @@ impl FilmArgs {
             ..usual
         }
     }
+}
+
+fn described(picture: &Picture) -> String {
+    let viewport = picture.viewport();
+    format!("{}x{} pixels at {}", viewport.width, viewport.height, viewport.scale)
+}
+
+fn frame_count(frames: usize) -> String {
+    format!("{} frame{}", with_commas(frames), if frames == 1 { "" } else { "s" })
 }
 
 fn legend(map: &PeriodMap, theme: Theme) -> Table<3> {

@@ -125,7 +125,10 @@ impl Game {
         let (width, height) = view::board_size(setup.window);
         let window_board = (setup.pattern.rule().grid(), setup.fills_window);
         let mut editor = Editor::new(setup.pattern, Camera::new(view::ZOOM_LIMITS, width, height));
-        editor.go_to_and_fit(setup.goal)?;
+        if setup.goal != *editor.drawing().generation() {
+            editor.go_to_and_fit(setup.goal)?;
+        }
+        let notice = editor.script().and_then(|script| script.notice()).map(Notice::Note);
         if setup.is_placeholder {
             editor.mark_as_placeholder();
             editor.run();
@@ -138,7 +141,7 @@ impl Game {
             window_board,
             colours: Colours::from_environment(),
             dialog: None,
-            notice: None,
+            notice,
             task: None,
             tasks_started: 0,
             search: None,

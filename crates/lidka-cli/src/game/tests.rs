@@ -139,3 +139,15 @@ fn the_identify_key_answers_later_and_lets_other_keys_through() {
     game.take_input(Event::Key(KeyCode::Enter.into()));
     assert!(game.dialog.is_none() && game.editor.is_running());
 }
+
+#[test]
+fn a_scripts_labels_and_message_are_text_on_the_screen() {
+    let script = "#C [[ STARS ZOOM 16 \"Watch\" LABEL 1 -4 16 \"a \u{1b}[2J\\nblock\" ]]\n2o$2o!";
+    let (mut game, _inbox) = game_on(script, ReadOptions::default());
+    let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+    terminal.draw(|frame| game.render(frame)).unwrap();
+    let screen = terminal.backend().to_string();
+    for text in ["a  [2J", "block", "Watch", "followed without STARS"] {
+        assert!(screen.contains(text), "{screen}");
+    }
+}

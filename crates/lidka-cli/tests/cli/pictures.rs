@@ -63,6 +63,27 @@ fn screens(sandbox: &Sandbox, name: &str) -> Vec<Vec<[u8; 3]>> {
 }
 
 #[test]
+fn a_script_is_filmed_with_its_camera_its_pace_and_its_labels() {
+    let sandbox = Sandbox::new();
+    let script = "WIDTH 96 HEIGHT 64 ZOOM 4 GPS 10 THEME Mono STARS PAUSE 0.08 TRACKLOOP 8 1/4 1/4";
+    let label = "COLOR LABEL Red LABEL 1 -4 4 \"<a>\"";
+    sandbox.write("g.rle", &format!("#C [[ {script} {label} ]]\nbo$2bo$3o!"));
+    let report = sandbox.lidka("render g.rle -o g.gif").succeeds();
+    assert_eq!(report, "g.gif: 96x64 pixels, 10 frames of its script, to generation 7\n");
+    let delays = Vec::from_iter(frames(&sandbox, "g.gif").iter().map(|frame| frame.delay));
+    assert_eq!(delays, [4, 4, 10, 10, 10, 10, 10, 10, 10, 10]);
+    let screens = screens(&sandbox, "g.gif");
+    let count = |colour| screens[0].iter().filter(|&&pixel| pixel == colour).count();
+    assert!(count([255; 3]) == 5 * 16 && count([255, 0, 0]) > 0);
+    assert!(screens[2] == screens[6] && screens[2] != screens[3]);
+
+    for (options, has_label) in [("", true), ("--no-script", false), ("--cell-size 4", false)] {
+        sandbox.lidka(&format!("render g.rle -o g.svg {options}")).succeeds();
+        assert_eq!(sandbox.read("g.svg").contains(">&#60;a&#62;</text>"), has_label);
+    }
+}
+
+#[test]
 fn following_a_spaceship_makes_a_seamless_loop() {
     let sandbox = Sandbox::new();
     for (look, period) in

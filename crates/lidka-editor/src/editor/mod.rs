@@ -13,6 +13,7 @@ mod pointer;
 mod position;
 mod running;
 mod saving;
+mod script;
 mod searching;
 mod selection;
 mod stamping;
@@ -29,6 +30,7 @@ use self::pointer::Drag;
 pub use self::pointer::Gesture;
 use self::running::Playback;
 pub use self::saving::Revision;
+use self::script::Player;
 use self::searching::Searching;
 pub use self::selection::Subject;
 use self::view::Framing;
@@ -59,6 +61,7 @@ pub struct Editor {
     camera: Camera,
     framing: Framing,
     keeps_spaceships_in_view: bool,
+    player: Option<Player>,
 
     cursor: Point,
     cursor_mode: CursorMode,
@@ -79,7 +82,7 @@ enum Change {
 }
 
 impl Editor {
-    /// Opens a pattern, paused and fitted to the window.
+    /// Opens a pattern, paused and fitted to the window unless its script says otherwise.
     pub fn new(pattern: Pattern, mut camera: Camera) -> Self {
         camera.adapt_to(pattern.rule());
         let bytes = pattern.memory();
@@ -96,6 +99,7 @@ impl Editor {
             camera,
             framing: Framing::Fitted,
             keeps_spaceships_in_view: false,
+            player: None,
             cursor: Point::default(),
             cursor_mode: CursorMode::Hidden,
             pointer: None,
@@ -107,6 +111,7 @@ impl Editor {
         };
         editor.note_population();
         editor.fit();
+        editor.start_script();
         editor
     }
 
@@ -115,10 +120,11 @@ impl Editor {
         &self.present.pattern
     }
 
-    /// Starts again from another pattern, paused and fitted to the window.
+    /// Starts again from another pattern, as [`Editor::new`] does.
     pub fn load(&mut self, pattern: Pattern) {
         self.start_from(pattern);
         self.fit();
+        self.start_script();
     }
 
     fn start_from(&mut self, pattern: Pattern) {
@@ -173,6 +179,7 @@ impl Editor {
         } else if was_at_rest && self.undo.goes_back_before(self.pattern().generation()) {
             return Err(EditorError::NothingToReset);
         }
+        self.rewind_script();
         Ok(())
     }
 
@@ -214,6 +221,7 @@ impl Editor {
         self.pause();
         self.camera.adapt_to(moment.pattern.rule());
         let is_new_rule = moment.pattern.rule() != self.pattern().rule();
+        self.read_script_of(&moment.origin.pattern);
         self.present = moment;
         if is_new_rule {
             self.suit_stamp_to_rule();

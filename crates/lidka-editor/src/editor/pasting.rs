@@ -1,6 +1,7 @@
 //! What becomes of a pattern that is pasted, or added from the library.
 
 use lidka::format::Loaded;
+use lidka::picture::script::Script;
 use lidka::{Pattern, Rule};
 
 use super::{Editor, EditorError};
@@ -44,7 +45,9 @@ impl Pasted {
 
 /// What the user should be told about how a pattern was read, if anything.
 pub fn reading_notice(loaded: &Loaded) -> Option<String> {
-    loaded.more_patterns.then(|| "Only the first of several patterns was read.".into())
+    let more = loaded.more_patterns.then(|| "Only the first of several patterns was read.".into());
+    let script = Script::of(&loaded.pattern).and_then(|script| script.notice());
+    more.into_iter().chain(script).reduce(|first: String, second| format!("{first} {second}"))
 }
 
 impl Editor {
@@ -52,7 +55,7 @@ impl Editor {
     ///
     /// One that needs another rule brings it to an empty board, and replaces a
     /// [placeholder](Editor::mark_as_placeholder). Plain Life is never brought, since it is also
-    /// what a pattern has that names no rule.
+    /// what a pattern has that names no rule. One that has a script replaces a placeholder too.
     ///
     /// # Errors
     /// If it has no live cells, or states other than trails that the board's rule lacks.
@@ -63,7 +66,8 @@ impl Editor {
         let wanted = own.with_grid(grid).unwrap_or_else(|_| own.clone());
         let needs_rule = wanted != board && *own != Rule::default();
 
-        let pasted = if needs_rule && self.placeholder == Some(self.timeline()) {
+        let is_placeholder = self.placeholder == Some(self.timeline());
+        let pasted = if is_placeholder && (needs_rule || Script::of(pattern).is_some()) {
             self.load(pattern.clone());
             return Ok(Pasted::Opened(own.clone()));
         } else if needs_rule && self.pattern().is_empty() {

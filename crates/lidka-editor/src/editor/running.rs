@@ -17,7 +17,7 @@ use crate::speed::Speed;
 #[derive(Clone, Debug)]
 pub(super) struct Playback {
     is_running: bool,
-    speed: Speed,
+    pub speed: Speed,
     /// When a running game takes its next step.
     due: Duration,
     goal: Option<BigUint>,
@@ -75,9 +75,14 @@ impl Editor {
         self.pause();
         let mut copy = self.clone();
         // This editor will have taken the reports on its orders by then.
-        copy.playback.ordered = None;
-        copy.counting.is_under_way = false;
+        copy.forget_orders();
         copy
+    }
+
+    /// Has [`Editor::next_order`] give any unfinished order again, for a new runner.
+    pub fn forget_orders(&mut self) {
+        self.playback.ordered = None;
+        self.counting.is_under_way = false;
     }
 
     pub(super) fn run_or_pause(&mut self) {
@@ -170,10 +175,10 @@ impl Editor {
     /// A new job, or `Some(None)` to give up the last, if the runner needs either.
     fn next_job(&mut self, now: Duration) -> Option<Option<Job>> {
         if let Some(due) = self.next_step_due().filter(|&due| due <= now) {
-            let interval = self.speed().interval();
+            let (goal, interval) = self.take_step();
             // A small delay does not shift the later steps, and a long one is not made up for.
             self.playback.due = if now < due + interval { due } else { now } + interval;
-            self.playback.goal = Some(self.pattern().generation() + self.speed().step());
+            self.playback.goal = Some(goal);
             self.playback.is_jumping = false;
         }
         let wanted = match &self.playback.advance {
@@ -221,6 +226,7 @@ impl Editor {
         self.playback.snapshots.add(&pattern, bytes);
         if *pattern.generation() == goal {
             (self.playback.goal, self.playback.ordered) = (None, None);
+            self.playback.is_running &= self.playback.is_jumping || !self.script_stops_at(&goal);
             self.show(pattern, bytes);
         } else if (self.pattern().generation()..&goal).contains(&pattern.generation()) {
             self.show(pattern, bytes);

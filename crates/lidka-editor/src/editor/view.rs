@@ -1,4 +1,4 @@
-//! Who moves the camera: the user, or the pattern.
+//! Who moves the camera: the user, the pattern, or its script.
 
 use lidka::picture::whole_region;
 use lidka::{BigInt, BigUint, Rect};
@@ -21,6 +21,7 @@ pub(super) enum Framing {
     /// It will be fitted when the present jump arrives.
     Arriving,
     Following,
+    Scripted,
 }
 
 impl Editor {
@@ -46,6 +47,7 @@ impl Editor {
         match self.framing {
             _ if self.camera == before => {}
             Framing::Free => {}
+            Framing::Scripted => self.follow_script(),
             Framing::Linked { size, zoom } => self.camera.zoom_to_show(size, zoom),
             Framing::Fitted | Framing::Arriving | Framing::Following => self.fit(),
         }
@@ -122,12 +124,16 @@ impl Editor {
         }
     }
 
-    /// As [`Editor::go_to`], and fits the window to the pattern that it finds there.
+    /// As [`Editor::go_to`], and fits the window to the pattern that it finds there, unless a script
+    /// has the camera.
     ///
     /// # Errors
     /// As for [`Editor::go_to`].
     pub fn go_to_and_fit(&mut self, generation: BigUint) -> Result<(), EditorError> {
         self.go_to(generation)?;
+        if self.is_camera_scripted() {
+            return Ok(());
+        }
         self.fit();
         if self.goal().is_some() && !self.is_following() {
             self.framing = Framing::Arriving;
@@ -136,6 +142,7 @@ impl Editor {
     }
 
     pub(super) fn keep_in_view(&mut self) {
+        self.follow_script();
         if self.framing == Framing::Arriving {
             self.fit();
             if self.goal().is_none() {
@@ -144,7 +151,7 @@ impl Editor {
         }
         if self.is_following() && !self.pattern().is_empty() {
             self.camera.follow(&whole_region(&self.present.pattern));
-        } else if self.keeps_spaceships_in_view {
+        } else if self.keeps_spaceships_in_view && !self.is_camera_scripted() {
             self.bring_back_spaceship();
         }
     }

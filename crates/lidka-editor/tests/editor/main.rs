@@ -10,6 +10,7 @@ mod pasting;
 mod running;
 mod saves;
 mod scenes;
+mod scripts;
 mod view;
 
 use std::time::Duration;

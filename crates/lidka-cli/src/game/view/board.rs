@@ -34,6 +34,7 @@ pub struct Board {
     frame: Area,
     cursor: Area,
     tints: Tints,
+    has_grid: bool,
     is_dimmed: bool,
     colours: Colours,
 }
@@ -67,6 +68,7 @@ impl Board {
             frame: Area::default(),
             cursor: Area::default(),
             tints: Tints::default(),
+            has_grid: true,
             is_dimmed: false,
             colours,
         }
@@ -88,6 +90,8 @@ impl Board {
             tints: Tints::of(editor, &viewport),
             frame: area(frame).unwrap_or_default(),
             cursor: area(editor.cursor().map(|cell| cell.rect())).unwrap_or_default(),
+            palette: editor.palette(Theme::Dark),
+            has_grid: editor.has_grid(),
             ..Self::of_pattern(editor.pattern(), &viewport, colours)
         }
     }
@@ -170,7 +174,9 @@ impl Board {
             (Pixel::Live { state: 2.., .. }, _) if is_plain => glyph('▒', colour),
             (Pixel::Live { .. }, _) => glyph('█', colour),
             (Pixel::Dead, _) if is_middle(across, DOTS_ACROSS) && is_middle(down, DOTS_DOWN) => {
-                let symbol = Some(self.blank(dot)).filter(|&blank| blank != ' ').unwrap_or('·');
+                let dot_of_grid = if self.has_grid { '·' } else { ' ' };
+                let symbol =
+                    Some(self.blank(dot)).filter(|&blank| blank != ' ').unwrap_or(dot_of_grid);
                 glyph(symbol, mix(colour, MUTED, 0.3))
             }
             _ => glyph(self.blank(dot), colour),

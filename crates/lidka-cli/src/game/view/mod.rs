@@ -4,6 +4,7 @@ mod board;
 mod colours;
 mod dialogs;
 mod graph;
+mod labels;
 mod outlines;
 mod status;
 
@@ -50,6 +51,7 @@ impl Game {
             .render(board, frame.buffer_mut());
         if self.dialog.is_none() {
             outlines::render_names(&self.editor, self.colours, board, frame.buffer_mut());
+            labels::render(&self.editor, self.colours, board, frame);
         }
         graph::render(&self.editor, self.colours, board, frame);
         status::render_status(self, status, frame);

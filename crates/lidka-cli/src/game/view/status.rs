@@ -1,7 +1,7 @@
 //! The two lines under the board: how things stand, and what to press next.
 
 use lidka::BigUint;
-use lidka::picture::{Palette, Theme, abbreviate};
+use lidka::picture::{Theme, abbreviate};
 use lidka_editor::{Editor, PasteMode, Tool, board_name, rule_name};
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -73,7 +73,7 @@ fn details(game: &Game, trails: Option<BigUint>) -> impl Iterator<Item = Span<'s
     let (editor, colours) = (&game.editor, game.colours);
     let (rule, state) = (editor.pattern().rule(), editor.drawing_state());
     let muted = |text: String| Span::styled(text, colours.text(MUTED));
-    let swatch = || colours.text(Palette::new(rule, Theme::Dark).state(state));
+    let swatch = || colours.text(editor.palette(Theme::Dark).state(state));
     let details = [
         rule.grid().is_bounded().then(|| board_name(rule.grid()).into()),
         trails.map(|trails| muted(format!("Trails {}", abbreviate(&trails, 13)))),
