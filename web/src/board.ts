@@ -3,16 +3,19 @@
 
 import { find } from "./dom";
 import { session } from "./engine/client";
-import type { Display, Frame, Pixel, Surface } from "./engine/protocol";
+import type { Display, Frame, Pixel } from "./engine/protocol";
+import { Labels } from "./labels";
 import { attempt } from "./notices";
+import { measure, pixelIn, showBitmap, unitOf } from "./surface";
 import { currentTheme } from "./theme";
 
 export const board = find("#board");
 const canvas = find("canvas", HTMLCanvasElement, board);
-const context = canvas.getContext("bitmaprenderer");
+const labels = new Labels();
+board.append(labels.layer, labels.message);
 
 export const display: Display = {
-  ...measure(),
+  ...measure(board),
   theme: currentTheme(),
   showsGraph: false,
   asked: undefined,
@@ -25,18 +28,6 @@ let pending: { move: number; matrix: DOMMatrix }[] = [];
 /** The part of a pinch that falls short of a doubling. */
 let stretch = new DOMMatrix();
 
-/** The editor's pixel is a whole number of the screen's, so that every cell has sharp edges. */
-function measure(): Surface {
-  const density = Math.max(1, Math.round(devicePixelRatio));
-  const pixels = (length: number) => Math.max(1, Math.ceil((length * devicePixelRatio) / density));
-  return { width: pixels(board.clientWidth), height: pixels(board.clientHeight), density };
-}
-
-/** The size of the editor's pixel in CSS pixels. */
-function unit(): number {
-  return display.density / devicePixelRatio;
-}
-
 export function setDisplay(changes: Partial<Display>): void {
   Object.assign(display, changes);
   if (isLive) attempt(session.show(display));
@@ -45,12 +36,11 @@ export function setDisplay(changes: Partial<Display>): void {
 /** Says whether there is a game to tell of changes. */
 export function setLive(live: boolean): void {
   [isLive, pending] = [live, []];
-  setDisplay(measure());
+  setDisplay(measure(board));
 }
 
-export function pixelOf({ clientX, clientY }: { clientX: number; clientY: number }): Pixel {
-  const { left, top } = board.getBoundingClientRect();
-  return [Math.floor((clientX - left) / unit()), Math.floor((clientY - top) / unit())];
+export function pixelOf(point: { clientX: number; clientY: number }): Pixel {
+  return pixelIn(board, display, point);
 }
 
 /** Drags the plane along. */
@@ -67,13 +57,10 @@ export function setStretch(about: Pixel, factor: number): void {
   placePicture();
 }
 
-export function showPicture({ picture, ground, lastMove }: Frame): void {
-  canvas.style.width = `${picture.width / devicePixelRatio}px`;
-  canvas.style.height = `${picture.height / devicePixelRatio}px`;
-  if (canvas.width !== picture.width) canvas.width = picture.width;
-  if (canvas.height !== picture.height) canvas.height = picture.height;
-  context?.transferFromImageBitmap(picture);
-  board.style.background = ground;
+export function showPicture({ picture, texts, lastMove }: Frame): void {
+  showBitmap(canvas, picture);
+  labels.show(texts, unitOf(display));
+  board.style.background = texts.ground;
   pending = pending.filter(({ move }) => move > lastMove);
   placePicture();
 }
@@ -91,17 +78,18 @@ function previewMove(matrix: DOMMatrix): number {
 function placePicture(): void {
   const moved = pending.reduce((sum, { matrix }) => matrix.multiply(sum), new DOMMatrix());
   const { a, e, f } = stretch.multiply(moved);
-  canvas.style.transform = `translate(${e * unit()}px, ${f * unit()}px) scale(${a})`;
+  const transform = `translate(${e * unitOf(display)}px, ${f * unitOf(display)}px) scale(${a})`;
+  canvas.style.transform = labels.layer.style.transform = transform;
 }
 
 function watchDensity(): void {
   const onChange = () => {
-    setDisplay(measure());
+    setDisplay(measure(board));
     watchDensity();
   };
   const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
   query.addEventListener("change", onChange, { once: true });
 }
 
-new ResizeObserver(() => setDisplay(measure())).observe(board);
+new ResizeObserver(() => setDisplay(measure(board))).observe(board);
 watchDensity();

@@ -2,7 +2,7 @@
 
 import type { Scene, Span, Why } from "lidka";
 
-import type { Surface } from "./protocol";
+import type { Surface, Texts } from "./protocol";
 
 type Context = OffscreenCanvasRenderingContext2D;
 
@@ -23,6 +23,11 @@ export function paint(scene: Scene, surface: Surface): ImageBitmap {
   const context = sized(picture, width * density, height * density);
   new Painting(context, scene, density).paint();
   return context.canvas.transferToImageBitmap();
+}
+
+/** What the picture leaves out, since it is shown as text. */
+export function textsOf({ labels, message, ground }: Scene): Texts {
+  return { labels, message, ground };
 }
 
 const [picture, samples, tile] = [newContext(), newContext(), newContext()];

@@ -1,6 +1,6 @@
 // What passes between the page and its worker.
 
-import type { Graph, Notes, Status, Theme, Why } from "lidka";
+import type { Graph, Notes, Scene, Status, Theme, Why } from "lidka";
 
 /** A position in the editor's pixels, from the board's top-left corner. */
 export type Pixel = [x: number, y: number];
@@ -20,10 +20,13 @@ export interface Display extends Surface {
   asked: Pixel | undefined;
 }
 
+/** What is shown as text over a picture, and the colour behind it. */
+export type Texts = Pick<Scene, "labels" | "message" | "ground">;
+
 /** Everything that the page shows at one moment. */
 export interface Frame {
   picture: ImageBitmap;
-  ground: string;
+  texts: Texts;
   /** The number of the last pan or zoom that the picture takes into account. */
   lastMove: number;
   status: Status;

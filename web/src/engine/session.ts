@@ -8,7 +8,7 @@ import type { Action, Gesture, Notes } from "#game";
 import { Autosave } from "../saves/autosave";
 import { migrate } from "../saves/migration";
 import * as store from "../saves/store";
-import { paint } from "./painter";
+import { paint, textsOf } from "./painter";
 import { preview } from "./preview";
 import { type StartOptions, type Display, type Frame, messageOf, type Pixel } from "./protocol";
 import { catchTraps, isTrap, useAndFree } from "./wasm";
@@ -95,7 +95,7 @@ export class Session {
     const status = game.status();
     const frame = {
       picture: paint(scene, display),
-      ground: scene.ground,
+      texts: textsOf(scene),
       lastMove,
       status,
       timeline: game.timeline,
