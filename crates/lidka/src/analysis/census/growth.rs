@@ -24,6 +24,9 @@ const LONG_SURVEY: u64 = 120;
 /// For each try at telling sources apart: how many periods the survey lasts, and how many cells around
 /// them it takes in. A switch engine needs debris that it left two periods before.
 const SURROUNDINGS: [(u64, i64); 2] = [(2, 32), (8, 256)];
+/// The cells times the generations that one such survey may cost. The population of many puffers has
+/// the product of their periods, and following all of them for that long would take minutes.
+const MOST_CELL_STEPS: u64 = 10_000_000;
 /// A source that flips or turns as it goes has a period of up to this many times its population's.
 const LARGEST_MULTIPLE: u64 = 8;
 /// How many times a part gets longer to become steady by itself.
@@ -55,13 +58,13 @@ pub(super) fn take_apart(
     let soup = Cells::of(soup, &stepper.budget)?;
     let whole = Ash::survey(&cells, SHORT_SURVEY, stepper)?;
     for (periods, margin) in SURROUNDINGS {
-        let span = periods * trend.period.max(LONG_SURVEY);
         let (near, far): (Vec<_>, Vec<_>) =
             whole.groups.iter().partition(|group| is_near(group, &whole.unsettled, margin));
         let around = Vec::from_iter(near.iter().map(|group| group.cells()));
         let active = Cells::union(around.iter().chain(&whole.unsettled));
-        let active = Ash::survey(&active, span, stepper)?;
-        let sources = active.unsettled.iter().map(|part| Source::of(part, trend.period, stepper));
+        let longest = trend.period.min(MOST_CELL_STEPS / periods / active.population().max(1));
+        let active = Ash::survey(&active, periods * longest.max(LONG_SURVEY), stepper)?;
+        let sources = active.unsettled.iter().map(|part| Source::of(part, longest, stepper));
         let sources: Vec<_> = sources.filter_map(Result::transpose).collect::<Result<_>>()?;
         let rate: f64 = sources.iter().map(|source| source.trend.gain_over(1)).sum();
         if (rate / trend.gain_over(1) - 1.0).abs() > 1e-9 {
