@@ -77,7 +77,7 @@ pub fn gif<'py>(
     let mut film = Film::default();
     let frames = frames.map(|frames| frames.within("frames", 1..=Film::MAX_FRAMES)).transpose()?;
     if let Some(delay) = delay {
-        film.delay = Duration::from_millis(delay.within("delay, in milliseconds,", 20..=600_000)?);
+        film.delay = Duration::from_millis(delay.within("delay, in milliseconds,", Film::DELAYS)?);
     }
     let (look, identifier, follows, by_period) = Keywords::read(given, |keywords| {
         film.zoom = zoom(keywords)?;

@@ -10,7 +10,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command};
 use lidka::count::parse_count;
 use lidka::picture::Theme;
-use lidka::{BigInt, Rect, Symmetry};
+use lidka::{Rect, Symmetry};
 
 pub use engine::EngineArgs;
 pub use pattern::{PatternArgs, ReadArgs};
@@ -50,24 +50,11 @@ pub fn parse_u64(text: &str) -> anyhow::Result<u64> {
     u64::try_from(parse_count(text)?).or(Err(anyhow::anyhow!("the limit is 2^64 - 1")))
 }
 
-/// A count in any spelling, which may be negative.
-pub fn parse_coordinate(text: &str) -> anyhow::Result<BigInt> {
-    Ok(match text.trim().strip_prefix('-') {
-        Some(size) => -BigInt::from(parse_count(size)?),
-        None => parse_count(text)?.into(),
-    })
-}
-
 pub fn parse_region(text: &str) -> anyhow::Result<Rect> {
     let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
         anyhow::bail!("expected left, top, width and height, such as -20,-10,40,20");
     };
-    Ok(Rect::new(
-        parse_coordinate(x)?,
-        parse_coordinate(y)?,
-        parse_count(width)?,
-        parse_count(height)?,
-    ))
+    Ok(Rect::parse([x, y, width, height])?)
 }
 
 pub fn parse_period(text: &str) -> anyhow::Result<std::num::NonZeroU64> {

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::error::ErrorKind;
-use lidka::count::parse_count;
+use lidka::count::{parse_coordinate, parse_count};
 use lidka::file::write_atomically;
 use lidka::{BigInt, BigUint, Format, Pattern, Rect, Transform};
 
-use crate::args::{PatternArgs, ScanArgs, parse_coordinate, parse_region};
+use crate::args::{PatternArgs, ScanArgs, parse_region};
 use crate::commands::run::Summary;
 use crate::console;
 use crate::destination::Destination;

@@ -108,7 +108,7 @@ fn describe(grid: &Grid) -> String {
 
 impl Pattern {
     /// No pattern is read, run or saved with cells further from the origin than 2 to this power.
-    pub const MAX_COORDINATE_LOG2: u32 = Quadtree::MAX_LEVEL - 1;
+    pub const MAX_COORDINATE_LOG2: u32 = crate::count::MAX_COORDINATE_LOG2;
 
     /// A pattern with no live cells.
     pub fn empty(rule: Rule) -> Self {

@@ -23,7 +23,7 @@ impl Quadtree {
     /// The origin lies between four leaves.
     pub const MIN_LEVEL: u32 = Block::LEVEL + 1;
     /// The deepest tree that is read or run, which bounds the depth of every recursion.
-    pub const MAX_LEVEL: u32 = 1100;
+    pub const MAX_LEVEL: u32 = crate::count::MAX_COORDINATE_LOG2 + 1;
 
     /// The cells of `root`, a square of `level` centred on the origin.
     pub fn new(mut root: Square, mut level: u32) -> Self {

@@ -3,6 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
+use crate::count::{CountError, parse_coordinate};
+
 /// A rectangle of cells. `x` grows to the right and `y` downward.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
@@ -25,6 +27,15 @@ impl Rect {
         height: impl Into<BigUint>,
     ) -> Self {
         Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
+    }
+
+    /// Reads the left, top, width and height, each in [any spelling](parse_coordinate).
+    ///
+    /// # Errors
+    /// If one is no such number, or a side is negative.
+    pub fn parse([x, y, width, height]: [&str; 4]) -> Result<Self, CountError> {
+        let side = |text| parse_coordinate(text)?.to_biguint().ok_or(CountError::Negative);
+        Ok(Self::new(parse_coordinate(x)?, parse_coordinate(y)?, side(width)?, side(height)?))
     }
 
     /// The rectangle from (`left`, `top`) up to, but not including, (`right`, `bottom`).

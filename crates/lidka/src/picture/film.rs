@@ -84,6 +84,8 @@ impl Default for Film {
 impl Film {
     /// The most frames that a front end should allow.
     pub const MAX_FRAMES: u32 = 100_000;
+    /// The delays that a GIF can have, in milliseconds. Browsers show any shorter one more slowly.
+    pub const DELAYS: std::ops::RangeInclusive<u64> = 20..=600_000;
 
     /// The film with these frames and this step. If it follows a motion, whichever is left out is
     /// chosen so that it loops, in whole periods; `frames` alone is then the most that it has.
