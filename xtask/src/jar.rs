@@ -49,6 +49,8 @@ pub fn generate(language: &str, library: &Path, folder: &Path) -> Result<()> {
 /// Proof that Kotlin, a JDK and JNA are installed.
 pub struct Jvm {
     jna: PathBuf,
+    /// kotlinx.coroutines, which only the jar's `cancellable` needs.
+    pub coroutines: PathBuf,
 }
 
 impl Jvm {
@@ -60,7 +62,10 @@ impl Jvm {
         let get_jna =
             "apt install libjna-java, or set JNA_JAR to the path of jna.jar 5.12 or later";
         ensure!(jna.is_file(), tools::missing("JNA", get_jna));
-        Ok(Self { jna })
+        // The compiler comes with a copy.
+        let compiler = fs::canonicalize(which::which("kotlinc")?)?;
+        let coroutines = compiler.with_file_name("../lib/kotlinx-coroutines-core-jvm.jar");
+        Ok(Self { jna, coroutines })
     }
 
     /// Writes `lidka.jar` beside the native library that it carries.
@@ -68,7 +73,7 @@ impl Jvm {
         let scratch = tempfile::tempdir()?;
         let (generated, contents) = (scratch.path().join("source"), scratch.path().join("jar"));
         generate("kotlin", library, &generated)?;
-        let mut compile = self.kotlin("kotlinc", &[])?;
+        let mut compile = self.kotlin("kotlinc", &[&self.coroutines])?;
         compile.args(["-nowarn", "-jvm-target", "11", "-module-name", "lidka", "-d"]);
         process::run(compile.args([&contents, &generated, &folder().join("kotlin")]))?;
 

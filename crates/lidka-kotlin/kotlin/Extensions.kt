@@ -20,4 +20,13 @@ fun Pattern.withCell(x: Long, y: Long, state: Int): Pattern = withCell(x.toBigIn
 fun Pattern.translated(dx: Long, dy: Long): Pattern = translated(dx.toBigInteger(), dy.toBigInteger())
 
 /** The pattern some generations later. */
-fun Pattern.advance(generations: Long): Pattern = advance(generations.toBigInteger())
+fun Pattern.advance(generations: Long, options: Options? = null, cancellation: Cancellation? = null): Pattern =
+    advance(generations.toBigInteger(), options, cancellation)
+
+/** Runs some more generations. */
+fun Universe.advance(generations: Long, cancellation: Cancellation? = null): Unit =
+    advance(generations.toBigInteger(), cancellation)
+
+/** A rectangle of cells, from its top-left one. */
+fun Bounds(x: Long, y: Long, width: Long, height: Long): Bounds =
+    Bounds(x.toBigInteger(), y.toBigInteger(), width.toBigInteger(), height.toBigInteger())

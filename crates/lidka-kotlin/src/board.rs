@@ -1,7 +1,7 @@
 //! The beginner's view: a rectangle of cells that can be read, set and stepped.
 
 use std::hash::{Hash, Hasher};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::{fmt, ptr};
 
 use lidka::BoardError;
@@ -9,6 +9,7 @@ use lidka::BoardError;
 use crate::error::Result;
 use crate::numbers::{Exact, unsigned};
 use crate::pattern::Pattern;
+use crate::running::{Cancellation, in_slices};
 
 /// One square of a board.
 #[derive(Clone, Copy, uniffi::Enum)]
@@ -145,16 +146,24 @@ impl Board {
         Ok(neighbours.map(|(x, y)| Position { x: x as i32, y: y as i32 }).collect())
     }
 
+    /// How many of a cell's neighbours are alive.
+    pub fn living_neighbours(&self, x: i32, y: i32) -> Result<i32> {
+        let (x, y) = position(x, y)?;
+        Ok(self.lock().living_neighbours(x, y) as i32)
+    }
+
     /// Moves on one generation.
     pub fn step(&self) {
         self.lock().step();
     }
 
     /// Moves on many generations, much faster than as many steps.
-    pub fn advance(&self, generations: i64) -> Result<()> {
+    #[uniffi::method(default(cancellation = None))]
+    pub fn advance(&self, generations: i64, cancellation: Option<Arc<Cancellation>>) -> Result<()> {
+        let mut board = self.lock();
         let generations = unsigned("a number of generations", generations)?;
-        self.lock().advance(generations);
-        Ok(())
+        let target = board.generation().saturating_add(generations);
+        in_slices(cancellation.as_deref(), |slice| board.run_toward(target, slice))
     }
 
     /// The board one generation later. This one stays as it is.
@@ -170,7 +179,7 @@ impl Board {
 
 impl Board {
     fn lock(&self) -> MutexGuard<'_, lidka::Board> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.0)
     }
 }
 

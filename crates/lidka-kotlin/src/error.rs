@@ -1,44 +1,50 @@
 //! The library's errors, sorted by what a caller can do about them.
 
+use std::io;
+
 use lidka::count::CountError;
 use lidka::format::WriteError;
 use lidka::pattern::PatternError;
-use lidka::{BoardError, ReadError, RunError};
+use lidka::picture::PictureError;
+use lidka::universe::OptionError;
+use lidka::{BoardError, ReadError, RuleError, RunError};
 
-pub type Result<T> = std::result::Result<T, LidkaError>;
+pub type Result<T, Error = LidkaError> = std::result::Result<T, Error>;
 
 /// Why a call failed. Its message names the cause.
 #[derive(Debug, thiserror::Error, uniffi::Error)]
 #[uniffi(flat_error)]
 pub enum LidkaError {
-    /// A size, position, state, count or picture is not one that the call can take.
+    /// A size, position, state, count, option or picture is not one that the call can take.
     #[error("{0}")]
     Argument(String),
     /// A pattern or its rule could not be found or read.
-    #[error(transparent)]
-    Read(#[from] ReadError),
+    #[error("{0}")]
+    Read(String),
     /// The format cannot hold the pattern, or the file could not be written.
-    #[error(transparent)]
-    Write(#[from] WriteError),
+    #[error("{0}")]
+    Write(String),
     /// A run went past the limit on memory or on generations.
-    #[error(transparent)]
-    Run(#[from] RunError),
+    #[error("{0}")]
+    Run(String),
+    /// The call's `Cancellation` was cancelled.
+    #[error("the call was cancelled")]
+    Cancelled,
 }
 
-impl From<BoardError> for LidkaError {
-    fn from(error: BoardError) -> Self {
-        Self::Argument(error.to_string())
-    }
+macro_rules! report_as {
+    ($($kind:ident: $($cause:ty),+;)+) => {$($(
+        impl From<$cause> for LidkaError {
+            fn from(error: $cause) -> Self {
+                Self::$kind(error.to_string())
+            }
+        }
+    )+)+};
 }
 
-impl From<CountError> for LidkaError {
-    fn from(error: CountError) -> Self {
-        Self::Argument(error.to_string())
-    }
-}
-
-impl From<PatternError> for LidkaError {
-    fn from(error: PatternError) -> Self {
-        Self::Argument(error.to_string())
-    }
+report_as! {
+    Argument: BoardError, CountError, OptionError, PatternError, PictureError;
+    Read: ReadError, RuleError;
+    Write: WriteError, io::Error;
+    Run: RunError;
 }

@@ -1,13 +1,16 @@
-//! Whole numbers, to and from languages that lack Rust's kinds of them.
+//! Whole numbers and rectangles, to and from languages that lack Rust's kinds of numbers.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
-use lidka::count::{MAX_GENERATION_LOG2, parse_count};
-use lidka::{BigInt, BigUint};
+use lidka::count::{parse_coordinate, parse_count};
+use lidka::{BigInt, BigUint, Rect};
+use serde::Deserialize;
 
 use crate::error::{LidkaError, Result};
 
 /// A whole number of any size. It crosses as decimal digits, which Kotlin shows as a `BigInteger`.
+#[derive(Deserialize)]
 pub struct Exact(String);
 
 uniffi::custom_newtype!(Exact, String);
@@ -22,13 +25,33 @@ impl Exact {
     }
 
     pub fn coordinate(&self) -> Result<BigInt> {
-        let (sign, digits) = self.0.strip_prefix('-').map_or((1, &*self.0), |digits| (-1, digits));
-        let distance = parse_count(digits).map_err(|_| {
-            LidkaError::Argument(format!(
-                "a coordinate must be a whole number within 2^{MAX_GENERATION_LOG2} of 0"
-            ))
-        })?;
-        Ok(BigInt::from(distance) * sign)
+        Ok(parse_coordinate(&self.0)?)
+    }
+}
+
+/// A rectangle of cells, from its top-left one.
+#[derive(Deserialize, uniffi::Record)]
+pub struct Bounds {
+    /// The leftmost column.
+    x: Exact,
+    /// The top row.
+    y: Exact,
+    /// The number of columns.
+    width: Exact,
+    /// The number of rows.
+    height: Exact,
+}
+
+impl Bounds {
+    pub fn rect(&self) -> Result<Rect> {
+        Ok(Rect::parse([&self.x, &self.y, &self.width, &self.height].map(|number| &*number.0))?)
+    }
+}
+
+impl From<Rect> for Bounds {
+    fn from(Rect { x, y, width, height }: Rect) -> Self {
+        let (width, height) = (Exact::of(width), Exact::of(height));
+        Self { x: Exact::of(x), y: Exact::of(y), width, height }
     }
 }
 
@@ -36,4 +59,16 @@ impl Exact {
 pub fn unsigned<T: TryFrom<i64>>(name: &str, number: impl Into<i64>) -> Result<T> {
     let number = number.into();
     T::try_from(number).map_err(|_| LidkaError::Argument(format!("{name} cannot be {number}")))
+}
+
+/// As [`unsigned`], for a number that must lie in a range.
+pub fn within<T: TryFrom<i64> + PartialOrd + Display>(
+    name: &str,
+    number: impl Into<i64>,
+    range: RangeInclusive<T>,
+) -> Result<T> {
+    let (number, least, most) = (number.into(), range.start(), range.end());
+    T::try_from(number).ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        LidkaError::Argument(format!("{name} must be from {least} to {most}, not {number}"))
+    })
 }

@@ -1,13 +1,12 @@
 //! Patterns as values.
 
-use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
 use lidka::format::Loaded;
-use lidka::{ReadOptions, Rect};
+use lidka::{ReadOptions, RuleLibrary};
 
 use crate::error::Result;
-use crate::numbers::{Exact, unsigned};
+use crate::numbers::{Bounds, Exact, unsigned, within};
 
 /// Cells of any rule in endless space, with their generation. A pattern never changes.
 ///
@@ -19,28 +18,15 @@ pub struct Pattern {
     notices: Vec<String>,
 }
 
-/// The smallest box around the live cells.
+/// What a pattern's file says about it.
 #[derive(uniffi::Record)]
-pub struct Bounds {
-    /// The leftmost column.
-    x: Exact,
-    /// The top row.
-    y: Exact,
-    /// The number of columns.
-    width: Exact,
-    /// The number of rows.
-    height: Exact,
-}
-
-/// What a pattern is, or what it becomes.
-#[derive(uniffi::Record)]
-pub struct Identity {
-    /// One or two words, such as "spaceship".
-    kind: String,
-    /// The answer in one line.
-    headline: String,
-    /// The objects that it is made of or leaves, by apgcode, if they are known.
-    census: Option<HashMap<String, i64>>,
+pub struct Notes {
+    #[uniffi(default = None)]
+    pub name: Option<String>,
+    #[uniffi(default = None)]
+    pub author: Option<String>,
+    #[uniffi(default = [])]
+    pub comments: Vec<String>,
 }
 
 /// A format that patterns can be written in.
@@ -58,17 +44,55 @@ pub enum Format {
 
 #[uniffi::export]
 impl Pattern {
-    /// Reads a built-in name such as `acorn`, an apgcode, `random:640x480`, or the first pattern in
-    /// any text. A `rule` takes the place of the text's own.
-    #[uniffi::constructor(default(rule = None))]
-    pub fn new(text: &str, rule: Option<String>) -> Result<Self> {
-        Ok(ReadOptions { rule, ..ReadOptions::default() }.resolve_text(text)?.into())
+    /// Reads a name such as `acorn`, an apgcode, `soup:ID`, `random:640x480`, or the first pattern in
+    /// any text. A `rule` takes the place of the text's own, and `rules` are folders of `.rule` files.
+    #[uniffi::constructor(default(rule = None, rules = [], seed = None))]
+    pub fn new(
+        text: &str,
+        rule: Option<String>,
+        rules: Vec<String>,
+        seed: Option<i64>,
+    ) -> Result<Self> {
+        let seed = seed.map(i64::cast_unsigned);
+        Ok(ReadOptions { seed, ..read_options(rule, rules, None)? }.resolve_text(text)?.into())
     }
 
-    /// Reads a file of any format, plain, gzipped or zipped. A `rule` takes the place of the file's own.
-    #[uniffi::constructor(default(rule = None))]
-    pub fn load(path: &str, rule: Option<String>) -> Result<Self> {
-        Ok(ReadOptions { rule, ..ReadOptions::default() }.read_file(path)?.into())
+    /// Reads a file of any format, plain, gzipped or zipped. `memory` is a cap in bytes.
+    #[uniffi::constructor(default(rule = None, rules = [], memory = None))]
+    pub fn load(
+        path: &str,
+        rule: Option<String>,
+        rules: Vec<String>,
+        memory: Option<i64>,
+    ) -> Result<Self> {
+        Ok(read_options(rule, rules, memory)?.read_file(path)?.into())
+    }
+
+    /// Reads the contents of such a file.
+    #[uniffi::constructor(default(rule = None, rules = [], memory = None))]
+    pub fn read(
+        contents: Vec<u8>,
+        rule: Option<String>,
+        rules: Vec<String>,
+        memory: Option<i64>,
+    ) -> Result<Self> {
+        Ok(read_options(rule, rules, memory)?.read(&contents)?.into())
+    }
+
+    /// A soup in which each cell is alive with probability `density`. A seed always gives the same cells.
+    #[uniffi::constructor(default(density = 0.5, seed = None, rule = None, rules = []))]
+    pub fn random(
+        width: i32,
+        height: i32,
+        density: f64,
+        seed: Option<i64>,
+        rule: Option<String>,
+        rules: Vec<String>,
+    ) -> Result<Self> {
+        let side = |name, cells| within(name, cells, 1..=u32::MAX);
+        let seed = seed.map(i64::cast_unsigned);
+        let options = ReadOptions { density, seed, ..read_options(rule, rules, None)? };
+        Ok(options.random(side("width", width)?, side("height", height)?)?.into())
     }
 
     /// A sentence on each thing that was left out when this pattern was read, such as further patterns.
@@ -109,43 +133,33 @@ impl Pattern {
 
     /// The box around the live cells, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.inner.bounds().map(|Rect { x, y, width, height }| Bounds {
-            x: Exact::of(x),
-            y: Exact::of(y),
-            width: Exact::of(width),
-            height: Exact::of(height),
-        })
+        self.inner.bounds().map(Bounds::from)
+    }
+
+    /// Its name, author and comments.
+    pub fn notes(&self) -> Notes {
+        let lidka::pattern::Notes { name, author, comments } = self.inner.notes().clone();
+        Notes { name, author, comments }
     }
 
     /// The state of one cell: 0 for dead and, in Life, 1 for alive.
     pub fn get(&self, x: Exact, y: Exact) -> Result<i32> {
         Ok(self.inner.get(x.coordinate()?, y.coordinate()?).into())
     }
+}
 
-    /// This pattern with one cell changed.
-    pub fn with_cell(&self, x: Exact, y: Exact, state: i32) -> Result<Self> {
-        let state = unsigned("a state", state)?;
-        Ok(self.inner.with_cell(x.coordinate()?, y.coordinate()?, state).checked()?.into())
-    }
+/// The usual places for `.rule` files, and these folders.
+pub fn library(folders: Vec<String>) -> RuleLibrary {
+    folders.into_iter().fold(RuleLibrary::standard(), RuleLibrary::with_folder)
+}
 
-    /// This pattern moved `dx` cells right and `dy` down.
-    pub fn translated(&self, dx: Exact, dy: Exact) -> Result<Self> {
-        Ok(self.inner.try_translated(&dx.coordinate()?, &dy.coordinate()?)?.into())
-    }
-
-    /// The pattern some generations later.
-    pub fn advance(&self, generations: Exact) -> Result<Self> {
-        Ok(self.inner.advance(generations.count()?)?.into())
-    }
-
-    /// What this pattern is or becomes. It gives up after a million generations or ten seconds.
-    pub fn identify(&self) -> Result<Identity> {
-        let identity = self.inner.identify()?;
-        let census = identity.census().map(|census| {
-            census.iter().map(|(apgcode, count)| (apgcode.clone(), count.cast_signed())).collect()
-        });
-        Ok(Identity { kind: identity.kind().into(), headline: identity.headline(), census })
-    }
+fn read_options(
+    rule: Option<String>,
+    folders: Vec<String>,
+    memory: Option<i64>,
+) -> Result<ReadOptions> {
+    let memory = memory.map(|bytes| unsigned("memory", bytes)).transpose()?;
+    Ok(ReadOptions { library: library(folders), rule, memory, ..ReadOptions::default() })
 }
 
 impl From<lidka::Pattern> for Pattern {

@@ -1,20 +1,32 @@
 // What the scenarios leave out: the translation itself.
 
+import kotlinx.coroutines.runBlocking
+import kotlinx.coroutines.withTimeoutOrNull
 import lidka.Board
 import lidka.Bounds
+import lidka.Cancellation
 import lidka.Cell
 import lidka.Edges
 import lidka.Format
 import lidka.LidkaException
+import lidka.Look
+import lidka.Notes
+import lidka.Options
 import lidka.Pattern
+import lidka.Theme
+import lidka.Transform
+import lidka.Universe
 import lidka.advance
+import lidka.cancellable
 import lidka.get
 import lidka.set
 import lidka.translated
 import lidka.withCell
 import java.math.BigInteger.TWO
+import java.time.Duration
 import java.util.concurrent.CompletableFuture
 import java.util.concurrent.TimeUnit
+import javax.imageio.ImageIO
 import kotlin.concurrent.thread
 import kotlin.io.path.createTempDirectory
 
@@ -80,6 +92,69 @@ fun main() {
         val identity = Pattern("glider").identify()
         identity.kind shouldBe "spaceship"
         identity.census shouldBe mapOf("xq4_153" to 1L)
+        listOf(identity.period, identity.dx, identity.dy, identity.mod) shouldBe listOf(4L, 1L, 1L, 2L)
+        identity.bounds shouldBe Bounds(0, 0, 4, 4)
+        Pattern("r-pentomino").identify().finalPopulation shouldBe 116.toBigInteger()
+        Pattern("gosper-gun").identify().growth shouldBe 5.0
+        Pattern("acorn").identify(generations = 100).limit shouldBe "generations"
+        Pattern("glider").identify(period = 7).limit shouldBe "period"
+    }
+
+    test("a seed gives the soup that it does in every language") {
+        val soup = Pattern.random(100, 80, density = 0.25, seed = 7)
+        soup.population() shouldBe 1994.toBigInteger()
+        Pattern("random:9x9", seed = 7) shouldBe Pattern.random(9, 9, seed = 7)
+    }
+
+    test("an edit turns, crops and combines cells, and credits its source") {
+        val blinker = Pattern("3o!").withNotes(Notes(name = "Mine"))
+        val upright = blinker.transformed(Transform.ROTATE_CLOCKWISE)
+        upright shouldBe Pattern("o\$o\$o!")
+        upright.notes() shouldBe Notes(comments = listOf("Edited from Mine"))
+        blinker.union(upright) shouldBe Pattern("3o\$o\$o!")
+        blinker.intersection(upright) shouldBe blinker.cropped(Bounds(0, 0, 1, 9))
+        blinker.difference(upright) shouldBe blinker.filled(Bounds(0, 0, 1, 1), state = 0)
+        blinker.symmetricDifference(upright) shouldBe Pattern("b2o\$o\$o!")
+        blinker.converted("history").advance(1).converted("standard") shouldBe blinker.advance(1)
+        blinker.withRule("HighLife").rule() shouldBe "B36/S23"
+    }
+
+    test("a universe runs with its options") {
+        val universe = Universe(Pattern("r-pentomino"), Options(engine = "tiles", threads = 1))
+        universe.step()
+        universe.advance(1000)
+        while (!universe.runToward(1103.toBigInteger(), Duration.ofMillis(1))) continue
+        universe.engine() shouldBe "tiles"
+        universe.pattern() shouldBe Pattern("r-pentomino").advance(1103)
+        val seeds = Pattern.random(64, 64, seed = 1, rule = "R2,C0,M1,S1..9,B1..9,NM")
+        shouldThrow<LidkaException.Run>("memory") { seeds.advance(1_000_000, Options(memory = 8L shl 20)) }
+    }
+
+    test("a cancelled coroutine stops its run, and the universe carries on") {
+        val soup = Pattern.random(256, 256, seed = 1, rule = "B34/S34:T256,256")
+        val universe = Universe(soup, Options(threads = 1))
+        val endless = listOf<(Cancellation) -> Any>(
+            { universe.advance(Long.MAX_VALUE, it) },
+            { soup.identify(generations = Long.MAX_VALUE, cancellation = it) },
+            { soup.gif(step = Long.MAX_VALUE, cancellation = it) },
+        )
+        inBackground {
+            runBlocking { for (work in endless) withTimeoutOrNull(50) { cancellable(work) } shouldBe null }
+        }()
+        universe.step()
+        universe.pattern() shouldBe soup.advance(universe.generation())
+        runBlocking { cancellable { Pattern("diehard").advance(130, cancellation = it) }.bounds() } shouldBe null
+        shouldThrow<LidkaException.Cancelled>("cancelled") { Board(9, 9).advance(1, Cancellation().apply { cancel() }) }
+    }
+
+    test("a picture has the size and colours that were asked for") {
+        val look = Look(region = Bounds(0, 0, 4, 3), cellSize = 5, theme = Theme.MONO)
+        for (file in listOf(Pattern("glider").png(look), Pattern("glider").gif(frames = 4, look = look))) {
+            val image = ImageIO.read(file.inputStream())
+            listOf(image.width, image.height) shouldBe listOf(20, 15)
+            listOf(image.getRGB(2, 2), image.getRGB(7, 2)).map { it and 0xffffff } shouldBe listOf(0xffffff, 0)
+        }
+        Pattern("glider").svg().decodeToString().contains("<svg") shouldBe true
     }
 
     test("a pattern comes back from every format, as text and as a file") {
@@ -108,7 +183,10 @@ fun main() {
         shouldThrow<LidkaException.Argument>("negative") { glider.advance(-1) }
         shouldThrow<LidkaException.Argument>("out of range") { glider.withCell(0, 0, 2) }
         shouldThrow<LidkaException.Argument>("a state cannot be 256") { glider.withCell(0, 0, 256) }
-        shouldThrow<LidkaException.Argument>("2^1024") { glider.translated(TWO.pow(100_000), TWO) }
+        shouldThrow<LidkaException.Argument>("2^1099") { glider.translated(TWO.pow(100_000), TWO) }
+        shouldThrow<LidkaException.Argument>("negative") { glider.cropped(Bounds(0, 0, -1, 1)) }
+        shouldThrow<LidkaException.Argument>("one of auto") { Universe(glider, Options(engine = "quick")) }
+        shouldThrow<LidkaException.Argument>("frames must be") { glider.gif(frames = 0) }
         shouldThrow<LidkaException.Read>("did you mean acorn") { Pattern("acron") }
         shouldThrow<LidkaException.Run>("2^1024") { glider.advance(1).advance(TWO.pow(1024)) }
     }

@@ -46,12 +46,8 @@ impl From<lidka::Cell> for Cell {
     }
 }
 
-/// Taken as an integer, -1 would silently wrap and 1.5 would round.
 fn whole(number: f64) -> Result<usize> {
-    if number as usize as f64 != number {
-        return Err(JsError::new("a size, position or count must be a whole number, from 0 up"));
-    }
-    Ok(number as usize)
+    crate::numbers::whole("a size, position or count", number)
 }
 
 fn within_64_bits(count: &Count) -> Result<u64> {
@@ -149,6 +145,12 @@ impl Board {
         let neighbours = self.0.neighbours(whole(x)?, whole(y)?);
         let pairs: Vec<_> = neighbours.into_iter().map(|(x, y)| (x as u32, y as u32)).collect();
         Ok(serde_wasm_bindgen::to_value(&pairs)?.unchecked_into())
+    }
+
+    /// How many of a cell's neighbours are alive.
+    #[wasm_bindgen(js_name = livingNeighbours)]
+    pub fn living_neighbours(&self, x: f64, y: f64) -> Result<usize> {
+        Ok(self.0.living_neighbours(whole(x)?, whole(y)?))
     }
 
     /// Moves on one generation.

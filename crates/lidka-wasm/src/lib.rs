@@ -9,6 +9,8 @@
 mod board;
 mod catalogue;
 mod commands;
+#[cfg(feature = "full")]
+mod edits;
 mod frame;
 mod game;
 #[cfg(feature = "full")]

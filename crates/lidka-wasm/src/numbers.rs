@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use lidka::{BigInt, BigUint};
+use lidka::{BigInt, BigUint, Rect};
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
@@ -43,8 +45,77 @@ impl Count {
 
 impl Coordinate {
     pub fn parse(&self) -> Result<BigInt> {
-        digits(self)?.parse().map_err(|_| JsError::new("a coordinate must be a whole number"))
+        Ok(lidka::count::parse_coordinate(&digits(self)?)?)
     }
+}
+
+/// A whole number as a field: a `bigint` on the way out, and any exact number on the way in.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(transparent)]
+pub struct Whole(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
+
+impl Whole {
+    pub fn of(number: impl Display) -> Self {
+        Self(bigint(number))
+    }
+}
+
+/// A rectangle of cells, from its top-left one.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Bounds {
+    #[tsify(type = "bigint")]
+    x: Whole,
+    #[tsify(type = "bigint")]
+    y: Whole,
+    #[tsify(type = "bigint")]
+    width: Whole,
+    #[tsify(type = "bigint")]
+    height: Whole,
+}
+
+impl From<Rect> for Bounds {
+    fn from(Rect { x, y, width, height }: Rect) -> Self {
+        let (width, height) = (Whole::of(width), Whole::of(height));
+        Self { x: Whole::of(x), y: Whole::of(y), width, height }
+    }
+}
+
+pub fn bounds(rect: Option<Rect>) -> Result<Option<Ts<Bounds>>> {
+    Ok(rect.map(|rect| Bounds::from(rect).into_ts()).transpose()?)
+}
+
+/// A rectangle as an argument. Any `Bounds` will do.
+#[cfg(feature = "full")]
+#[derive(Debug, Deserialize, Tsify)]
+pub struct Region {
+    #[tsify(type = "number | bigint")]
+    x: Whole,
+    #[tsify(type = "number | bigint")]
+    y: Whole,
+    #[tsify(type = "number | bigint")]
+    width: Whole,
+    #[tsify(type = "number | bigint")]
+    height: Whole,
+}
+
+#[cfg(feature = "full")]
+impl Region {
+    pub fn parse(&self) -> Result<Rect> {
+        let [x, y, width, height] =
+            [&self.x, &self.y, &self.width, &self.height].map(|number| digits(&number.0));
+        Ok(Rect::parse([&x?, &y?, &width?, &height?])?)
+    }
+}
+
+/// Taken as an integer, -1 would silently wrap and 1.5 would round.
+pub fn whole<T: TryFrom<u64>>(name: &str, number: f64) -> Result<T> {
+    let whole = (number as u64 as f64 == number).then(|| T::try_from(number as u64).ok());
+    whole.flatten().ok_or_else(|| {
+        JsError::new(&format!(
+            "{name} must be a whole number in range, not {}",
+            text_of(&number.into())
+        ))
+    })
 }
 
 pub fn bigint(number: impl Display) -> JsValue {

@@ -6,7 +6,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
-use crate::numbers::{Coordinate, Count, Exact, bigint, exact};
+use crate::numbers::{Bounds, Coordinate, Count, Exact, bounds, exact, whole};
 
 /// Cells, with their rule and generation. A pattern never changes.
 #[wasm_bindgen]
@@ -26,6 +26,8 @@ pub struct Reading {
     rule_files: Vec<String>,
     /// The seed for `random:WxH`.
     seed: Option<u64>,
+    /// The share of live cells in `random:WxH`. By default, a half.
+    density: Option<f64>,
 }
 
 /// A format that patterns can be written in, by its extension.
@@ -39,37 +41,22 @@ pub enum Extension {
 }
 
 /// What a pattern's file says about it. This is anyone's text: never treat it as HTML.
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Deserialize, Serialize, Tsify)]
 pub struct Notes {
-    name: Option<String>,
-    author: Option<String>,
-    comments: Vec<String>,
-}
-
-/// The smallest box around the live cells.
-#[derive(Debug, Serialize, Tsify)]
-pub struct Bounds {
-    #[tsify(type = "bigint")]
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    x: JsValue,
-    #[tsify(type = "bigint")]
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    y: JsValue,
-    #[tsify(type = "bigint")]
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    width: JsValue,
-    #[tsify(type = "bigint")]
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    height: JsValue,
+    pub(crate) name: Option<String>,
+    pub(crate) author: Option<String>,
+    pub(crate) comments: Vec<String>,
 }
 
 pub fn library_of(rule_files: &[String]) -> RuleLibrary {
     rule_files.iter().fold(RuleLibrary::new(), |library, text| library.with_text(text))
 }
 
-fn read_options(reading: Option<Ts<Reading>>) -> Result<ReadOptions> {
-    let Reading { rule, rule_files, seed } = crate::or_default(reading)?;
-    Ok(ReadOptions { library: library_of(&rule_files), rule, seed, ..ReadOptions::default() })
+pub fn read_options(reading: Option<Ts<Reading>>) -> Result<ReadOptions> {
+    let Reading { rule, rule_files, seed, density } = crate::or_default(reading)?;
+    let usual = ReadOptions::default();
+    let density = density.unwrap_or(usual.density);
+    Ok(ReadOptions { library: library_of(&rule_files), rule, seed, density, ..usual })
 }
 
 impl From<lidka::Pattern> for Pattern {
@@ -95,6 +82,13 @@ impl Pattern {
     /// Reads the contents of a file of any format, plain or gzipped.
     pub fn read(bytes: &[u8], reading: Option<Ts<Reading>>) -> Result<Pattern> {
         Ok(read_options(reading)?.read(bytes)?.into())
+    }
+
+    /// A soup, whose seed and density are among the options.
+    pub fn random(width: f64, height: f64, reading: Option<Ts<Reading>>) -> Result<Pattern> {
+        Ok(read_options(reading)?
+            .random(whole("a width", width)?, whole("a height", height)?)?
+            .into())
     }
 
     /// What the user should be told about how it was read, such as that other patterns were left out.
@@ -124,13 +118,7 @@ impl Pattern {
     /// The box around the live cells, if there are any.
     #[wasm_bindgen(getter)]
     pub fn bounds(&self) -> Result<Option<Ts<Bounds>>> {
-        let bounds = self.inner.bounds().map(|lidka::Rect { x, y, width, height }| Bounds {
-            x: bigint(x),
-            y: bigint(y),
-            width: bigint(width),
-            height: bigint(height),
-        });
-        Ok(bounds.map(|bounds| bounds.into_ts()).transpose()?)
+        bounds(self.inner.bounds())
     }
 
     /// Its name, author and comments.
@@ -148,11 +136,8 @@ impl Pattern {
     /// This pattern with one cell changed.
     #[wasm_bindgen(js_name = withCell)]
     pub fn with_cell(&self, x: &Coordinate, y: &Coordinate, state: f64) -> Result<Pattern> {
-        if f64::from(state as u8) != state {
-            return Err(JsError::new("a state is a whole number from 0 to 255"));
-        }
         let cell = lidka::Rect::new(x.parse()?, y.parse()?, 1_u8, 1_u8);
-        Ok(self.inner.try_filled(&cell, state as u8)?.into())
+        Ok(self.inner.try_filled(&cell, whole("a state", state)?)?.as_edited().into())
     }
 
     /// This pattern under a name.

@@ -1,4 +1,4 @@
-//! Patterns as PNG and GIF files.
+//! Patterns as PNG, SVG and GIF files.
 
 use std::num::NonZeroU32;
 
@@ -9,23 +9,31 @@ use wasm_bindgen::prelude::*;
 
 use crate::Result;
 use crate::frame::Theme;
-use crate::numbers::{Count, duration};
+use crate::numbers::{Count, Region, duration};
 use crate::pattern::Pattern;
 
 /// How a picture looks. By default it shows the whole pattern at a size that suits a screen.
 #[derive(Debug, Default, Deserialize, Tsify)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Look {
+    /// The cells to show.
+    region: Option<Region>,
     #[tsify(type = "number")]
     width: Option<NonZeroU32>,
     #[tsify(type = "number")]
     height: Option<NonZeroU32>,
+    /// The side of a cell, in pixels.
+    #[tsify(type = "number")]
+    cell_size: Option<NonZeroU32>,
     theme: Theme,
+    /// Leaves out the lines between large cells.
+    hide_grid: bool,
 }
 
 fn picture_options(look: Option<Ts<Look>>) -> Result<PictureOptions> {
-    let Look { width, height, theme } = crate::or_default(look)?;
-    Ok(PictureOptions { width, height, theme: theme.into(), ..Default::default() })
+    let Look { region, width, height, cell_size, theme, hide_grid } = crate::or_default(look)?;
+    let region = region.as_ref().map(Region::parse).transpose()?;
+    Ok(PictureOptions { region, width, height, cell_size, theme: theme.into(), hide_grid })
 }
 
 #[wasm_bindgen]
@@ -37,6 +45,13 @@ impl Pattern {
         Ok(file)
     }
 
+    /// The pattern as an SVG file.
+    pub fn svg(&self, look: Option<Ts<Look>>) -> Result<Vec<u8>> {
+        let mut file = Vec::new();
+        Picture::new(&self.inner, &picture_options(look)?)?.write_svg(&mut file)?;
+        Ok(file)
+    }
+
     /// The pattern as a looping GIF file, whose frames are `step` generations apart.
     pub fn gif(
         &self,
@@ -45,6 +60,9 @@ impl Pattern {
         milliseconds_a_frame: f64,
         look: Option<Ts<Look>>,
     ) -> Result<Vec<u8>> {
+        if !(1..=Film::MAX_FRAMES).contains(&frames) {
+            return Err(JsError::new(&format!("frames must be from 1 to {}", Film::MAX_FRAMES)));
+        }
         let (step, delay) = (step.parse()?, duration(milliseconds_a_frame)?);
         let film = Film { frames, step, delay, ..Film::default() };
         let (mut universe, mut file) = (lidka::Universe::new(&self.inner)?, Vec::new());

@@ -1,11 +1,12 @@
 //! A pattern that keeps its engines warm.
 
+use lidka::Options;
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
-use crate::numbers::{Count, Exact, duration, exact};
+use crate::numbers::{Bounds, Count, Exact, bounds, duration, exact};
 use crate::pattern::Pattern;
 
 /// A running pattern. After an error it still holds the last whole generation that it reached.
@@ -13,12 +14,21 @@ use crate::pattern::Pattern;
 #[derive(Debug)]
 pub struct Universe(lidka::Universe);
 
-/// How to run a pattern.
+/// How to run a pattern. None of it changes the result.
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(default)]
 pub struct Running {
+    /// A name that `lidka run --engine` takes. By default, the fastest is found as the run goes.
+    engine: Option<String>,
     /// The most memory that the engines may hold, in bytes.
     memory: Option<u64>,
+}
+
+impl Running {
+    pub fn options(self) -> Result<Options> {
+        let engine = Options::parse_engine(self.engine.as_deref().unwrap_or(Options::AUTO))?;
+        Ok(Options { engine, memory: self.memory, ..Options::default() })
+    }
 }
 
 #[wasm_bindgen]
@@ -26,9 +36,13 @@ impl Universe {
     /// Starts a pattern.
     #[wasm_bindgen(constructor)]
     pub fn new(pattern: &Pattern, running: Option<Ts<Running>>) -> Result<Universe> {
-        let Running { memory } = crate::or_default(running)?;
-        let options = lidka::Options { memory, ..Default::default() };
+        let options = crate::or_default::<Running>(running)?.options()?;
         Ok(Self(lidka::Universe::with_options(&pattern.inner, &options)?))
+    }
+
+    /// Runs one more generation.
+    pub fn step(&mut self) -> Result<()> {
+        Ok(self.0.advance(1_u8)?)
     }
 
     /// Runs some more generations.
@@ -52,6 +66,29 @@ impl Universe {
     #[wasm_bindgen(getter)]
     pub fn population(&mut self) -> Exact {
         exact(self.0.population())
+    }
+
+    /// The box around the live cells, if there are any.
+    #[wasm_bindgen(getter)]
+    pub fn bounds(&mut self) -> Result<Option<Ts<Bounds>>> {
+        bounds(self.0.bounds())
+    }
+
+    /// The rule in its canonical spelling, with any grid.
+    #[wasm_bindgen(getter)]
+    pub fn rule(&self) -> String {
+        self.0.rule().to_string()
+    }
+
+    /// The engine that is running the pattern now.
+    #[wasm_bindgen(getter)]
+    pub fn engine(&self) -> String {
+        self.0.engine().to_string()
+    }
+
+    /// Carries on from another pattern, such as an edit of this one, keeping what caches apply.
+    pub fn replace(&mut self, pattern: &Pattern) -> Result<()> {
+        Ok(self.0.replace(&pattern.inner)?)
     }
 
     /// The pattern as it stands now.

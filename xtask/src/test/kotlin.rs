@@ -1,6 +1,7 @@
 //! The JVM: the scenarios, the tests and the example, on a copy of the jar away from the checkout.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
@@ -17,11 +18,17 @@ pub fn test(outcome: &mut Outcome) -> Result<()> {
     fs::copy(jvm.pack(&library)?, &jar)?;
 
     let sources = ["tests", "examples", "benches"].map(|name| jar::folder().join(name));
+    let manual = write_manual_examples(scratch.path())?;
+    let mut compile = jvm.kotlin("kotlinc", &[&jar, &jvm.coroutines])?;
+    compile.args(["-Werror", "-d"]).arg(&classes).args(sources);
     process::run(
-        jvm.kotlin("kotlinc", &[&jar])?.args(["-Werror", "-d"]).arg(&classes).args(sources),
+        compile.args(manual.iter().map(|name| scratch.path().join(name).with_extension("kt"))),
     )?;
-    let program = |class| {
-        let mut launch = jvm.kotlin("kotlin", &[&jar, &classes])?;
+    let program = |class: &str| {
+        // The example shows that a program needs the coroutines only if it uses them.
+        let coroutines = (class != "ExampleKt").then_some(&*jvm.coroutines);
+        let class_path = Vec::from_iter([&*jar, &classes].into_iter().chain(coroutines));
+        let mut launch = jvm.kotlin("kotlin", &class_path)?;
         // Cargo puts its target folder here, where JNA would find the library without the jar.
         launch.current_dir(&scratch).env_remove("LD_LIBRARY_PATH").arg(class);
         anyhow::Ok(launch)
@@ -32,10 +39,25 @@ pub fn test(outcome: &mut Outcome) -> Result<()> {
     outcome.run_tests(&mut program("TestsKt")?)?;
     let example = outcome.run(&mut program("ExampleKt")?)?;
     ensure!(example.contains("633 cells"), "the example did not give the acorn's population");
+    for name in manual {
+        process::run(&mut program(&format!("{name}Kt"))?)?;
+    }
 
     jar::generate("swift", &library, &swift)?;
     ensure!(swift.join("Lidka.swift").is_file(), "no Swift was generated");
     Ok(())
+}
+
+/// Writes each program in the manual as `NAME.kt` in `folder`, and returns the names.
+fn write_manual_examples(folder: &Path) -> Result<Vec<String>> {
+    let page = fs::read_to_string(process::root().join("docs/kotlin.md"))?;
+    let programs = page.split("```").filter_map(|block| block.strip_prefix("kotlin\n"));
+    let write = |(number, program)| {
+        let name = format!("Manual{number}");
+        fs::write(folder.join(&name).with_extension("kt"), program)?;
+        Ok(name)
+    };
+    programs.enumerate().map(write).collect()
 }
 
 /// A record for each scenario, whose units are its name and its steps. This spares the JVM a parser.
