@@ -23,8 +23,18 @@ jobs:
   lint:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: cargo xtask lint
+
+  oldest-rust:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - name: Test on the oldest Rust that is promised
+        run: |
+          rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+          rustup toolchain install "$rust" --profile minimal
+          cargo "+$rust" test --locked
 
   build:
     name: ${{ matrix.name }}
@@ -34,13 +44,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu, since a program needs the C library that it was built on, or a later one.
-          - { name: linux-x86_64, runner: ubuntu-22.04, program: lidka }
-          - { name: linux-aarch64, runner: ubuntu-22.04-arm, program: lidka }
+          # The oldest supported Ubuntu, since a program needs the C library that it was built on, or a later one.
+          - { name: linux-x86_64, runner: ubuntu-24.04, program: lidka }
+          - { name: linux-aarch64, runner: ubuntu-24.04-arm, program: lidka }
           - { name: macos-aarch64, runner: macos-latest, program: lidka }
           - { name: windows-x86_64, runner: windows-latest, program: lidka.exe }
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: cargo test --locked
 
       - name: Build the program
@@ -59,9 +69,10 @@ jobs:
           # An artifact does not keep the permission to execute, but an archive does.
           tar -czf "dist/$NAME.tar.gz" "$NAME"
 
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - run: cargo xtask test python
       - name: Build the wheel
         uses: PyO3/maturin-action@v1
         with:
@@ -73,7 +84,7 @@ jobs:
           python -m pip install dist/*.whl
           python -c 'import lidka; assert lidka.Pattern("acorn").advance(5206).population == 633'
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: lidka-${{ matrix.name }}
           path: dist

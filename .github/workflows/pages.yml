@@ -1,4 +1,5 @@
-# Publishes the page. In the repository's settings, choose GitHub Actions as the source of Pages.
+# Tests the page, and publishes it with the manual.
+# In the repository's settings, choose GitHub Actions as the source of Pages.
 name: Pages
 
 on:
@@ -16,15 +17,19 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
           cache: npm
           cache-dependency-path: web/package-lock.json
       - run: rustup target add wasm32-unknown-unknown
       - run: cargo xtask web
-      - uses: actions/upload-pages-artifact@v3
+      - run: npm --prefix web run features
+      - run: npm --prefix web test
+      - run: cargo install --locked mdbook --version '^0.5'
+      - run: mdbook build --dest-dir web/dist/manual
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: web/dist
 
@@ -39,4 +44,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -14,13 +14,13 @@ use crate::golly::{self, Algorithm, Golly};
 use crate::lidka::{Lidka, Summary};
 use crate::process::output;
 
+/// What Golly 5.1b1 gives for each file of Debian's `golly` package, some generations after loading.
+const TABLE: &str = include_str!("collection.tsv");
 /// Golly loads RLE a cell at a time, so larger patterns go to it as macrocell alone.
 const MOST_CELLS_AS_RLE: u64 = 10_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Tab-separated rows, after a heading: file, family, generations, population, width, height
-    table: PathBuf,
     /// Check only the rows whose file or family contains this
     filter: Option<String>,
     /// Check this binary instead of building one
@@ -65,9 +65,7 @@ impl<'a> Row<'a> {
 }
 
 pub fn check(args: &Args) -> Result<()> {
-    let table = fs::read_to_string(&args.table)
-        .with_context(|| format!("cannot read {}", args.table.display()))?;
-    let mut rows: Vec<Row> = table.lines().skip(1).map(Row::parse).collect::<Result<_>>()?;
+    let mut rows: Vec<Row> = TABLE.lines().skip(1).map(Row::parse).collect::<Result<_>>()?;
     let filter = args.filter.as_deref().unwrap_or_default();
     rows.retain(|row| row.file.contains(filter) || row.family.contains(filter));
     ensure!(!rows.is_empty(), "there are no rows to check");
