@@ -1,7 +1,19 @@
 // The JavaScript package in Node, which is also where the library meets 32-bit WebAssembly.
 
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+
 import { expect, test } from "@playwright/test";
 import { Board, Cell, Game, namedRules, Pattern, Universe } from "lidka";
+
+test("the manual's example prints what its comments say", () => {
+  const page = readFileSync(new URL("../../docs/javascript.md", import.meta.url), "utf8");
+  const example = /```js\n(.*?)```/s.exec(page)?.[1] ?? "";
+  const shown = [...example.matchAll(/^console\.log.* \/\/ (.*)$/gm)].map((line) => line[1]);
+  const options = { input: example, encoding: "utf8", env: { NO_COLOR: "1" } } as const;
+  const printed = execFileSync(process.execPath, ["--input-type=module"], options);
+  expect(printed.trim().split("\n")).toEqual(shown);
+});
 
 test("counts are exact at any size", () => {
   expect(Pattern.parse("acorn").advance(5206).population).toBe(633n);
@@ -18,6 +30,55 @@ test("a pattern is a value", () => {
   expect(pair.population).toBe(2n);
   expect(() => pair.withCell(0, 0, 2)).toThrow("out of range");
   expect(() => Pattern.parse("acron")).toThrow("did you mean acorn");
+});
+
+test("an edit turns, crops and combines cells, and credits its source", () => {
+  const blinker = Pattern.parse("3o!").withNotes({ name: "Mine", author: undefined, comments: [] });
+  const upright = blinker.transformed("rotate_clockwise");
+  const corner = { x: 0, y: 0n, width: 1, height: 1 };
+  expect(upright.notes).toEqual({ comments: ["Edited from Mine"] });
+  for (const [edit, expected] of [
+    [upright, "o$o$o!"],
+    [blinker.union(upright), "3o$o$o!"],
+    [blinker.intersection(upright), "o!"],
+    [blinker.cropped(corner), "o!"],
+    [blinker.difference(upright), "b2o!"],
+    [blinker.filled(corner, 0), "b2o!"],
+    [blinker.symmetricDifference(upright), "b2o$o$o!"],
+    [blinker.converted("history").advance(2).converted("standard").translated(1, 0), "b3o!"],
+  ] as const) {
+    expect(edit.equals(Pattern.parse(expected)), expected).toBe(true);
+  }
+  expect(blinker.withRule("HighLife").rule).toBe("B36/S23");
+  expect(() => blinker.translated(2n ** 1099n, 0)).toThrow("2^1099");
+  expect(() => blinker.transformed("twist")).toThrow("rotate_half");
+});
+
+test("a pattern says what it is in numbers", () => {
+  expect(Pattern.parse("glider").identify()).toMatchObject({
+    kind: "spaceship",
+    period: 4,
+    dx: 1,
+    mod: 2,
+    minPopulation: 5,
+    bounds: { x: 0n, y: 0n, width: 4n, height: 4n },
+    census: { xq4_153: 1 },
+  });
+  expect(Pattern.parse("r-pentomino").identify().finalPopulation).toBe(116n);
+  expect(Pattern.parse("acorn").identify({ generations: 100 }).limit).toBe("generations");
+  expect(Pattern.parse("glider").identify({ period: 7 }).limit).toBe("period");
+});
+
+test("a seed gives the soup that it does in every language", () => {
+  expect(Pattern.random(100, 80, { density: 0.25, seed: 7 }).population).toBe(1994n);
+});
+
+test("a universe runs with its options, and a picture shows its region", () => {
+  const universe = new Universe(Pattern.parse("blinker"), { engine: "tiles" });
+  universe.step();
+  expect(universe).toMatchObject({ engine: "tiles", bounds: { width: 1n, height: 3n } });
+  const svg = universe.pattern().svg({ region: { x: 0, y: 0, width: 4, height: 3 }, cellSize: 5 });
+  expect(Buffer.from(svg).toString()).toContain('width="20" height="15"');
 });
 
 test("a file reads alike in UTF-8 and in UTF-16", () => {

@@ -7,7 +7,9 @@ import pytest
 ROOT = pathlib.Path(__file__).parents[3]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/objects.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/coming-from.md", "docs/objects.md", "docs/python.md"]
+)
 def test_the_examples_in_the_manual_run(page, tmp_path, monkeypatch):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert examples

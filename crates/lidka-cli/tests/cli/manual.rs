@@ -6,11 +6,13 @@ use std::process::{Command, Stdio};
 
 use crate::support::{Outcome, Sandbox};
 
-const PAGES: [&str; 7] = [
+const PAGES: &[&str] = &[
     "README.md",
     "docs/catalogue.md",
     "docs/cli.md",
+    "docs/coming-from.md",
     "docs/game.md",
+    "docs/guide.md",
     "docs/identify.md",
     "docs/objects.md",
     "docs/pictures.md",
