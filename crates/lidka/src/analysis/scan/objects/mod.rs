@@ -132,7 +132,7 @@ impl Objects {
             };
             work.make_room(windows.populations().fold(0.0, f64::max) as u64 * BYTES_PER_RUN);
             let separate = |chosen: &[usize], effort| {
-                let separator = || Separator::new(Shapes::new(stepper, work), effort);
+                let separator = || Separator::new(Shapes::new(stepper, work), effort, rule.grid());
                 work.map(chosen.len(), 1, separator, |separator, index| {
                     separator.contents(&windows.get(chosen[index]))
                 })

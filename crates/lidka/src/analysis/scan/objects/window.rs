@@ -18,9 +18,11 @@ use crate::analysis::scan::error::Result;
 use crate::analysis::scan::marks::Mark;
 use crate::analysis::scan::trace::{Bounds, minus, plus};
 use crate::analysis::scan::work::Work;
+use crate::pattern::Rect;
 use crate::pattern::block::{Block, set_bits};
 use crate::pattern::quadtree::Quadtree;
 use crate::pattern::windows::Window;
+use crate::rule::{Grid, Topology};
 
 /// The longest side of a cluster that is run, in units of the rule's reach.
 pub(super) const LARGEST_CLUSTER: i64 = 256;
@@ -53,11 +55,15 @@ pub(super) struct Contents {
 pub(super) struct Separator<'a> {
     shapes: Shapes<'a>,
     groups: Groups,
+    /// The sides of a torus, by which its pieces repeat across the window.
+    laps: [Option<u32>; 2],
 }
 
 impl<'a> Separator<'a> {
-    pub fn new(shapes: Shapes<'a>, effort: Effort) -> Self {
-        Self { shapes, groups: Groups::new(effort) }
+    pub fn new(shapes: Shapes<'a>, effort: Effort, grid: Grid) -> Self {
+        let is_torus = grid.topology() == Topology::TORUS;
+        let laps = [grid.width(), grid.height()].map(|side| side.filter(|_| is_torus));
+        Self { shapes, groups: Groups::new(effort), laps }
     }
 
     pub fn contents(&mut self, window: &Window) -> Result<Contents> {
@@ -154,6 +160,10 @@ impl<'a> Separator<'a> {
         let (reach, firsts) =
             (self.shapes.stepper.reach, Vec::from_iter(pieces.iter().map(in_reading_order)));
         let (mut objects, mut is_grouped) = (Vec::<Found>::new(), vec![false; pieces.len()]);
+        // A small torus has thousands of copies of each seed. Those that matter all see the same.
+        let near_torus = (self.laps != [None; 2]).then(|| window.chosen.bounds()).flatten();
+        let near_torus = near_torus.map(|bounds| bounds.grown((GROUP_RADIUS * reach) as u64));
+        let mut failed = FxHashSet::default();
         for (seed, (piece, &(y, x))) in pieces.iter().zip(&firsts).enumerate() {
             self.shapes.work.check_time_at(seed)?;
             let within = |radius: i64| {
@@ -166,7 +176,12 @@ impl<'a> Separator<'a> {
             };
             let is_disturbed =
                 || is_disturbed(piece, &within(DISTURBANCE_RADIUS * reach), pieces, reach);
+            let on_torus = [0, 1].map(|axis| {
+                self.laps[axis].map_or([x, y][axis], |side| [x, y][axis].rem_euclid(side.into()))
+            });
             if !is_near(window, [x, y], GROUP_RADIUS * reach)
+                || near_torus.as_ref().is_some_and(|it| !it.overlaps(&Rect::new(x, y, 1_u8, 1_u8)))
+                || failed.contains(&on_torus)
                 || !(piece.what.is_seed() || (piece.what.is_oscillator() && is_disturbed()))
             {
                 continue;
@@ -181,10 +196,11 @@ impl<'a> Separator<'a> {
                     group.members.into_iter().for_each(|member| is_grouped[member] = true);
                     objects.extend(group.objects);
                 }
-                None => contents.is_doubtful = true,
+                None => _ = failed.insert(on_torus),
             }
             self.trim();
         }
+        contents.is_doubtful = !failed.is_empty();
         // Each piece of an object may have found it.
         objects.sort_unstable_by_key(|object| (object.at, Arc::as_ptr(&object.what)));
         objects.dedup_by(|a, b| is_same(a, b));

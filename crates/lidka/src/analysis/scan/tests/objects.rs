@@ -177,6 +177,15 @@ fn an_object_across_the_seam_of_a_torus_is_one() {
 }
 
 #[test]
+fn pieces_on_a_small_torus_are_grouped_once_for_all_their_copies() {
+    assert_eq!(objects(&read("2o!", "B3/S23:T12,9")).to_string(), "0 objects and 2 other cells");
+    let shuttle = read("queen-bee-shuttle", "B3/S23:T32,14").advance(5_u8).unwrap();
+    let across_the_seam = shuttle.translated(14, 0).tree().clone().wrapped(shuttle.rule().grid());
+    let found = objects(&shuttle.with_tree(across_the_seam));
+    assert_eq!(found.to_string(), "1 object and 0 other cells");
+}
+
+#[test]
 fn a_spaceship_keeps_its_lane_and_gains_one_in_timing() {
     for (name, transform) in ["glider", "lwss", "weekender"]
         .into_iter()
