@@ -162,7 +162,7 @@ pub const BINDINGS: &[Section] = {
             bind!("k V", "select an object; move it":
                 Character('k') => Perform(SelectObject); Character('V') => Perform(Lift)),
             bind!("j", "advance stamp or selection": Character('j') => Perform(Advance)),
-            bind!("J", "stamp back; advance outside": Character('J') => Perform(AdvanceRest)),
+            bind!("J", "stamp back; run the rest": Character('J') => Perform(AdvanceRest)),
             bind!("M", "paste by OR, XOR, replace": Character('M') => Perform(NextPasteMode)),
             bind!("/ O", "outline copies, objects":
                 Character('/') => Perform(OutlineCopies); Character('O') => Perform(OutlineObjects)),

@@ -3,12 +3,10 @@
 //! The editor says which [`Search`] it wants, and is told the [`Findings`]. A front end runs the
 //! search wherever it can be stopped. A program that never runs one links none of the analysis.
 
-use std::time::Duration;
-
 use lidka::analysis::{Limits, Object, Query, Scan, ScanError};
 use lidka::count::with_commas;
 use lidka::picture::Rgb;
-use lidka::{BigUint, Pattern, Rect};
+use lidka::{BigUint, Pattern, Rect, Rule};
 
 use crate::clip::off_grid;
 use crate::point::Point;
@@ -21,8 +19,8 @@ const MARGIN: u64 = 2048;
 const CLUSTER_REACH: u64 = 256;
 /// and this near to each other. The wider gap spans a gun's parts, but counts only if they have a name.
 const CLUSTER_GAPS: [u32; 2] = [10, 2];
-/// Enough to name a gun or a common methuselah, and not to keep a click waiting.
-const NAMING_LIMITS: Limits = Limits { generations: 6000, time: Some(Duration::from_secs(1)) };
+/// So that a click is not kept waiting, a larger cluster is not run to find its name.
+const MOST_CELLS_NAMED: u32 = 2000;
 
 /// Something to look for in a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -153,9 +151,7 @@ fn cluster_at(pattern: &Pattern, cell: &Point, scan: &Scan) -> Result<(String, R
     for gap in CLUSTER_GAPS {
         let has_cell = |part: &Pattern| part.get(cell.x.clone(), cell.y.clone()) != 0;
         cluster = near.components(gap, scan)?.into_iter().find(has_cell).unwrap_or_default();
-        let identity =
-            cluster.identify_within(NAMING_LIMITS, &scan.options, |_| (scan.keep_going)(0.0))?;
-        summary = identity.name().map(|_| identity.headline());
+        summary = named_headline(&cluster, scan)?;
         if summary.is_some() {
             break;
         }
@@ -164,4 +160,16 @@ fn cluster_at(pattern: &Pattern, cell: &Point, scan: &Scan) -> Result<(String, R
     let cells = if count == BigUint::ONE { "cell" } else { "cells" };
     let summary = summary.unwrap_or_else(|| format!("{} {cells} with no name", with_commas(count)));
     Ok((summary, cluster.bounds().unwrap_or_else(|| cell.rect())))
+}
+
+/// What some cells are, if they have a name.
+fn named_headline(cells: &Pattern, scan: &Scan) -> Result<Option<String>, ScanError> {
+    if cells.population() > MOST_CELLS_NAMED.into() {
+        return Ok(None);
+    }
+    // Enough for the acorn in Life. Other rules have few names, and may explode.
+    let generations = if *cells.rule() == Rule::default() { 6000 } else { 200 };
+    let limits = Limits { generations, time: None };
+    let identity = cells.identify_within(limits, &scan.options, |_| (scan.keep_going)(0.0))?;
+    Ok(identity.name().map(|_| identity.headline()))
 }

@@ -206,3 +206,26 @@ fn a_pattern_opens_once_its_rule_file_is_given_and_a_refused_file_changes_nothin
     game.press("oold.rle\r").wait_for("unknown rule");
     game.press("\x15Ageing (1).rule\r").wait_for("Opened old.rle").wait_for("Population 3  Ageing");
 }
+
+#[test]
+fn a_gun_a_reflector_and_an_eater_are_built_into_a_circuit() {
+    let folder = tempdir().unwrap();
+    let mut game = play(folder.path(), &["play", "simkin-gun", "-g240"]);
+    game.wait_for("Generation 240 ").press("O").wait_for("7 objects").wait_for("block");
+    game.press("G-15,-32\rk").wait_for("glider: spaceship of period 4, in lane 17");
+    game.press("lsnark\r>G-60,-70\r").wait_for("23×17 at (-60, -70)");
+    game.press("\rG-39,-57\rk").wait_for("in lane 19");
+    game.press("/").wait_for("3 copies");
+    game.press("G-60,-70\rmG-36,-46\rVG-62,-70\r\r").wait_for("Population 103 ");
+    game.press("leater\ryG80,-200\r\rg720\r").wait_for("Generation 720  Population 130 ");
+    game.press("g120720\r").wait_for("Generation 120,720  Population 130 ");
+}
+
+#[test]
+fn a_stamp_is_stepped_and_pasted_by_xor_and_trails_are_counted_apart() {
+    let folder = tempdir().unwrap();
+    let mut game = play(folder.path(), &["play", "blinker"]);
+    game.press("ac").wait_for("Copied").press("vG0,0\rMj").wait_for("1×3 at (1, -1), phase 1");
+    game.wait_for("M XOR").press("\r").wait_for_cells(&[".O.", "O.O", ".O."]);
+    game.press("uH ").wait_for("Live 3  LifeHistory").wait_for("Trails 2");
+}

@@ -1,5 +1,7 @@
 //! The cursor, and drawing cells with it.
 
+use lidka::Pattern;
+
 use super::{Change, Direction, Editor};
 use crate::point::Point;
 
@@ -118,10 +120,10 @@ impl Editor {
     pub(super) fn stroke_to(&mut self, end: Point, state: u8) {
         // The rule may have changed under a pen that is still down.
         let state = if state == 0 { 0 } else { self.drawing_state };
-        let line = self.cursor.line_to(&end);
+        let line = self.cursor.line_to(&end).filter(|cell| self.is_on_grid(cell));
         let drawn =
             line.fold(self.pattern().clone(), |cells, at| cells.with_cell(at.x, at.y, state));
-        self.edit(drawn.cropped_to_grid(), Some(Change::Stroke));
+        self.edit(drawn, Some(Change::Stroke));
         self.cursor = end;
     }
 
@@ -159,7 +161,9 @@ impl Editor {
     pub(super) fn is_on_grid(&self, cell: &Point) -> bool {
         // Past the range of `i64`, a cell is off any side that has an end.
         let [x, y] = [&cell.x, &cell.y].map(|place| i64::try_from(place).unwrap_or(i64::MAX));
-        self.pattern().rule().grid().contains(x, y)
+        let is_within_limit =
+            cell.x.bits().max(cell.y.bits()) <= Pattern::MAX_COORDINATE_LOG2.into();
+        is_within_limit && self.pattern().rule().grid().contains(x, y)
     }
 
     pub(super) fn cancel(&mut self) {

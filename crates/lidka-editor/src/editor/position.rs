@@ -27,20 +27,13 @@ impl Editor {
         Vec::from_iter(cell.into_iter().chain(self.selection().map(describe))).join(" · ")
     }
 
-    /// Puts the stamp's top-left corner, or else the cursor, on a cell, in the middle of the window.
+    /// Puts the stamp's top-left corner, or else the cursor, on a cell, and centres the window on it.
     ///
     /// # Errors
     /// If the cell is past the edge of the board.
     pub fn go_to_cell(&mut self, cell: Point) -> Result<(), EditorError> {
         if !self.is_on_grid(&cell) {
             return Err(EditorError::OffTheBoard(cell));
-        }
-        if self.camera.is_close_enough_to_draw() {
-            let middle = |place: &BigInt| (place * 2 + 1) << (FRACTION_BITS - 1);
-            let (_, zoom) = self.camera.view();
-            self.camera_mut().set_view([middle(&cell.x), middle(&cell.y)], zoom);
-        } else {
-            self.camera_mut().fit(&cell.rect());
         }
         self.pointer = None;
         if let Some(frame) = self.stamp_frame() {
@@ -51,6 +44,14 @@ impl Editor {
             self.cursor = cell;
         } else {
             (self.cursor, self.cursor_mode) = (cell, CursorMode::Moving);
+        }
+        let Point { x, y } = self.cursor.clone();
+        if self.camera.is_close_enough_to_draw() {
+            let middle = |place: BigInt| (place * 2 + 1) << (FRACTION_BITS - 1);
+            let (_, zoom) = self.camera.view();
+            self.camera_mut().set_view([middle(x), middle(y)], zoom);
+        } else {
+            self.camera_mut().fit(&Point { x, y }.rect());
         }
         Ok(())
     }

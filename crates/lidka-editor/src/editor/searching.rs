@@ -10,8 +10,10 @@ use super::{Editor, EditorError};
 use crate::point::Point;
 use crate::search::{Findings, Outline, Search, Target};
 
-/// A pointer picks a live cell that is this near, since an object is mostly gaps.
-const PICKING_REACH: u64 = 2;
+/// A pointer picks a live cell that is this many pixels away, since an object is mostly gaps,
+const PICKING_PIXELS: u64 = 6;
+/// but always reaches the first of these in cells, and never past the last.
+const PICKING_CELLS: [u64; 2] = [2, 64];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Searching {
@@ -107,7 +109,11 @@ impl Editor {
 
     /// Sets out to select the object at a cell.
     pub(super) fn pick_object(&mut self, cell: &Point) -> Result<(), EditorError> {
-        let near = self.pattern().cropped(&cell.rect().grown(PICKING_REACH)).without_marks();
+        let (scale, [least, most]) = (self.camera.viewport().scale, PICKING_CELLS);
+        let reach = (PICKING_PIXELS << scale.reduction_log2().min(most.ilog2()))
+            / u64::from(scale.magnification());
+        let near =
+            self.pattern().cropped(&cell.rect().grown(reach.clamp(least, most))).without_marks();
         let near = near.bounds().map(|_| near.translated(-&cell.x, -&cell.y));
         let offsets = near.iter().filter_map(|near| near.cells()).flatten();
         let nearest = offsets.min_by_key(|&(x, y, _)| (x * x + y * y, y, x));

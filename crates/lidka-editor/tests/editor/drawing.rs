@@ -30,6 +30,15 @@ fn a_stroke_ends_at_the_edge_of_a_board() {
 }
 
 #[test]
+fn nothing_is_drawn_further_out_than_a_file_can_hold() {
+    let mut game = Game::new(glider());
+    game.editor.zoom_about([320, 240], -2000);
+    game.editor.pan([900, 0]);
+    game.perform(&[Pen, Move(Right)]);
+    assert_eq!(*game.editor.pattern(), glider());
+}
+
+#[test]
 fn the_keyboard_draws_cells_and_lines() {
     let mut game = Game::new(empty("Life"));
     game.perform(&[

@@ -7,6 +7,7 @@ mod graph;
 mod library;
 mod links;
 mod pasting;
+mod random_play;
 mod running;
 mod saves;
 mod scenes;

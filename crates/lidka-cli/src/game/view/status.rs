@@ -151,8 +151,8 @@ fn tool_hints(editor: &Editor, colours: Colours, width: usize) -> Line<'static> 
         let rank = if editor.paste_mode() == PasteMode::Or { hints.len() } else { 1 };
         hints.insert(rank, ("M", editor.paste_mode().name()));
     }
-    let about = [editor.outline_summary().unwrap_or_default(), editor.position()];
-    let about = about.join("  ");
+    let found = editor.outline_summary().filter(|_| editor.tool() != Tool::Stamp);
+    let about = [found.unwrap_or_default(), editor.position()].join("  ");
     loop {
         let mut line = key_hints(&[&hints[..], &[("?", "help")]].concat(), colours);
         line.push_span(format!(" {}", about.trim()));
