@@ -30,6 +30,16 @@ pub struct Look {
     hide_grid: bool,
 }
 
+#[wasm_bindgen]
+extern "C" {
+    /// A function that is told how much of some work is done, from 0 to 1.
+    #[wasm_bindgen(typescript_type = "(share: number) => void")]
+    pub type OnProgress;
+
+    #[wasm_bindgen(method, catch)]
+    fn call(this: &OnProgress, receiver: JsValue, share: f64) -> std::result::Result<(), JsValue>;
+}
+
 fn picture_options(look: Option<Ts<Look>>) -> Result<PictureOptions> {
     let Look { region, width, height, cell_size, theme, hide_grid } = crate::or_default(look)?;
     let region = region.as_ref().map(Region::parse).transpose()?;
@@ -59,6 +69,7 @@ impl Pattern {
         step: &Count,
         milliseconds_a_frame: f64,
         look: Option<Ts<Look>>,
+        on_progress: Option<OnProgress>,
     ) -> Result<Vec<u8>> {
         if !(1..=Film::MAX_FRAMES).contains(&frames) {
             return Err(JsError::new(&format!("frames must be from 1 to {}", Film::MAX_FRAMES)));
@@ -66,7 +77,14 @@ impl Pattern {
         let (step, delay) = (step.parse()?, duration(milliseconds_a_frame)?);
         let film = Film { frames, step, delay, ..Film::default() };
         let (mut universe, mut file) = (lidka::Universe::new(&self.inner)?, Vec::new());
+        let mut frames_run = 0.0;
         film.write(&mut universe, &picture_options(look)?, &mut file, |universe, generation| {
+            // A film is run twice: to measure it, and to draw it.
+            let share = frames_run / (2.0 * f64::from(frames));
+            frames_run += 1.0;
+            if on_progress.as_ref().is_some_and(|it| it.call(JsValue::NULL, share).is_err()) {
+                return Err(JsError::new("the GIF was stopped by an error in onProgress"));
+            }
             Ok::<_, JsError>(universe.advance(generation - universe.generation())?)
         })?;
         Ok(file)
