@@ -4,7 +4,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-/** The path of every file but the worker for Identify, PNG and GIF, and the module that it names. */
+/** What is fetched only later: the tour, the service worker and the icons for a home screen. */
+const LATER = /^(tour-|sw\.js|icon-)/;
+
+/** The path of every other file but the worker for the whole package, and the module that it names. */
 export function firstDownload() {
   const folder = new URL("../dist", import.meta.url);
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -12,7 +15,8 @@ export function firstDownload() {
     .map((file) => join(file.parentPath, file.name));
   const worker = files.find((file) => basename(file).startsWith("full.worker")) ?? "";
   const script = readFileSync(worker, "utf8");
-  return files.filter((file) => file !== worker && !script.includes(basename(file)));
+  const isLater = (/** @type {string} */ name) => LATER.test(name) || script.includes(name);
+  return files.filter((file) => file !== worker && !isLater(basename(file)));
 }
 
 /** The first download, gzipped. */

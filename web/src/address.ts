@@ -1,9 +1,9 @@
 // The page's address: the link that it was opened with, and links to it.
 
-const fields = location.hash.slice(1).split("&");
+const embedField = location.hash.split(/[#&]/).findLast((field) => /^embed(=|$)/.test(field));
 
 /** Whether the page is in its compact mode, for an iframe. It then saves nothing. */
-export const isEmbedded = fields.includes("embed");
+export const isEmbedded = /^embed(=(1|true)?)?$/.test(embedField ?? "");
 
 /** So many reloads in a row may each come before the page has saved anything. */
 const MOST_TAB_IDS = 20;
@@ -21,8 +21,8 @@ export const tabIds = isEmbedded ? [] : [state.tab, ...earlier];
 /** The link in the address, if there is one. */
 export function readLink(): string | undefined {
   if (!isEmbedded) history.replaceState(state, "");
-  const fields = location.hash.slice(1).split("&");
-  return fields.filter((field) => field !== "embed").join("&") || undefined;
+  const link = location.hash.slice(1);
+  return link === embedField ? undefined : link || undefined;
 }
 
 /** A link goes stale with the first edit, and a reload should bring back the edits. */

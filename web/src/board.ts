@@ -39,6 +39,11 @@ export function setLive(live: boolean): void {
   setDisplay(measure(board));
 }
 
+/** Sends the keys to the board, and says so with a ring unless a pointer asked for it. */
+export function focusBoard(focusVisible: boolean): void {
+  board.focus({ focusVisible, preventScroll: true } as FocusOptions);
+}
+
 export function pixelOf(point: { clientX: number; clientY: number }): Pixel {
   return pixelIn(board, display, point);
 }

@@ -2,51 +2,57 @@
 
 import type { Action, KeyRequest } from "lidka";
 
-import { board, display, setDisplay } from "./board";
+import { display, focusBoard, setDisplay } from "./board";
+import { copy } from "./clipboard";
+import { showExport } from "./dialogs/export";
 import { showAbout, showHelp } from "./dialogs/help";
 import { showLibrary } from "./dialogs/library";
 import { showOpen } from "./dialogs/open";
 import { showGoTo, showRule } from "./dialogs/settings";
-import { showExport, showShare } from "./dialogs/share";
+import { showShare } from "./dialogs/share";
 import { find, findAll, isInDialog } from "./dom";
 import { session } from "./engine/client";
-import { identify } from "./identify";
-import { shareClipboard } from "./opening";
-import { attempt, dismiss } from "./notices";
+import { closeIdentity, identify } from "./identify";
+import { attempt, dismiss, dismissError, noteResult } from "./notices";
 import { toggleTheme } from "./theme";
 import { chooseTool, type Tool, tool } from "./tools";
 
-type PageCommand = "about" | "share" | "theme" | "why";
+type PageCommand = "about" | "grid" | "share" | "theme" | "tour" | "why";
 export type Command = Action | KeyRequest | PageCommand;
 
-const handlers: Record<KeyRequest | PageCommand, () => unknown> = {
+/** The editor's actions to which the page adds something. */
+type Extended = "cancel" | "copy" | "cut";
+
+const handlers: Record<KeyRequest | PageCommand | Extended, () => unknown> = {
   about: showAbout,
+  cancel: () => closeIdentity() || session.perform("cancel"),
+  copy: () => copy("copy"),
+  cut: () => copy("cut"),
   "go-to": showGoTo,
   graph: toggleGraph,
+  grid: () => showRule("edges"),
   help: showHelp,
   identify,
   library: showLibrary,
   open: showOpen,
-  random: () => session.loadRandom(),
-  rule: showRule,
+  random: () => noteResult(session.loadRandom()),
+  rule: () => showRule("rule"),
   save: showExport,
   share: showShare,
   theme: toggleTheme,
+  tour: async () => (await import("./tour/tour")).showTour(),
   why: () => chooseTool(tool === "why" ? "draw" : "why"),
 };
 
 export function run(command: Command): void {
-  if (!/^(move|rotate|flip|zoom)-/.test(command)) dismiss();
+  // A note about a stamp still holds while the stamp is moved and turned.
+  if (/^(move|rotate|flip|zoom)-/.test(command)) dismissError();
+  else dismiss();
   attempt(runCommand(command));
 }
 
 async function runCommand(command: Command): Promise<void> {
-  if (isHandled(command)) {
-    await handlers[command]();
-    return;
-  }
-  await session.perform(command);
-  if (command === "copy" || command === "cut") await shareClipboard();
+  await (isHandled(command) ? handlers[command]() : session.perform(command));
 }
 
 function isHandled(command: Command): command is keyof typeof handlers {
@@ -66,7 +72,7 @@ export function listenToButtons(): void {
     if (!button || button.popoverTargetElement) return;
     if (menu.matches(":popover-open")) menu.hidePopover();
     // After a click, keys go on meaning what they do on the board. A key has no `detail`.
-    if (event.detail > 0 && !isInDialog()) board.focus({ focusVisible: false } as FocusOptions);
+    if (event.detail > 0 && !isInDialog()) focusBoard(false);
     if (button.dataset.command) run(button.dataset.command as Command);
     if (button.dataset.tool) chooseTool(button.dataset.tool as Tool);
   });

@@ -34,6 +34,11 @@ export function setText(selector: string, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
+export function showBlob(image: HTMLImageElement, picture: Blob): void {
+  image.src = URL.createObjectURL(picture);
+  image.onload = () => URL.revokeObjectURL(image.src);
+}
+
 /** Whether keys and pastes here belong to a dialog or a menu, and not to the board. */
 export function isInDialog(): boolean {
   return document.querySelector("dialog[open], :popover-open") !== null;

@@ -4,24 +4,30 @@ import { transfer } from "comlink";
 
 import { find, make, setText } from "./dom";
 import { runFullJob, session } from "./engine/client";
-import { sentence, waitFor } from "./notices";
+import { sentence } from "./notices";
+import { waitFor } from "./waits";
 
 const panel = find("#identity");
-/** The last job, which may have finished, and the timeline that it was asked about. */
+/** The job that is under way or whose answer shows, and the timeline that it was asked about. */
 let latest: { controller: AbortController; timeline?: number } | undefined;
 
-find("#identity .close").onclick = () => (panel.hidden = true);
+find("#identity .close").onclick = closeIdentity;
+
+/** Stops the job or closes its panel, and says whether there was either. */
+export function closeIdentity(): boolean {
+  const wasOpen = latest !== undefined;
+  latest?.controller.abort();
+  [latest, panel.hidden] = [undefined, true];
+  return wasOpen;
+}
 
 /** Closes the panel, and stops any job, once the drawing that it is about has changed. */
 export function dropStaleIdentity(timeline: number): void {
-  if (latest?.timeline === undefined || latest.timeline === timeline) return;
-  latest.controller.abort();
-  panel.hidden = true;
+  if (latest?.timeline !== undefined && latest.timeline !== timeline) closeIdentity();
 }
 
 export async function identify(): Promise<void> {
-  latest?.controller.abort();
-  panel.hidden = true;
+  closeIdentity();
   const controller = new AbortController();
   const asked: typeof latest = (latest = { controller });
   const job = runFullJob(controller.signal, async (jobs) => {
@@ -29,7 +35,10 @@ export async function identify(): Promise<void> {
     asked.timeline = timeline;
     return { title, notice, ...(await jobs.identify(transfer(file, [file.buffer]))) };
   });
-  const answer = await waitFor(job, "Identifying", () => controller.abort());
+  const answer = await waitFor(job, "Identifying", closeIdentity).catch((error: unknown) => {
+    if (latest === asked) closeIdentity();
+    throw error;
+  });
 
   panel.hidden = false;
   setText("#identity-title", answer.title);

@@ -2,7 +2,7 @@
 
 import type { Binding } from "lidka";
 
-import { board } from "./board";
+import { board, focusBoard } from "./board";
 import { type Command, run } from "./commands";
 import { isInDialog } from "./dom";
 
@@ -27,11 +27,13 @@ export function listenToKeys(bindings: Binding[]): void {
   document.addEventListener("keydown", (event) => {
     const key = nameOf(event);
     const [command, isOnBoard] = [commands.get(key), event.target === board];
-    if (!command || isInDialog()) return;
+    if (!command || isInDialog() || board.inert) return;
     if (event.key === "Tab" && !doesTabStep) return;
     if (CONTROL_KEYS.includes(key) && !isOnBoard && event.target !== document.body) return;
     if (key === "Control+c" && getSelection()?.isCollapsed === false) return;
-    doesTabStep = isOnBoard && key !== "Escape";
+    // Otherwise the next Enter would press the button that was last used, which may be Clear.
+    if (key !== "Escape") focusBoard(true);
+    doesTabStep = key !== "Escape";
     event.preventDefault();
     run(command);
   });

@@ -2,17 +2,21 @@
 
 import { addressOf, forgetLink, isEmbedded, readLink, tabIds } from "./address";
 import { board, display, setDisplay, setLive, showPicture } from "./board";
+import { listenForPastes } from "./clipboard";
 import { listenToButtons } from "./commands";
 import { find } from "./dom";
+import { enterEmbed } from "./embed";
 import { connect, session } from "./engine/client";
 import { messageOf } from "./engine/protocol";
 import { dropStaleIdentity } from "./identify";
-import { follow, listenForPatterns } from "./opening";
+import { listenForInstalling } from "./install";
 import { listenToKeys } from "./keys";
-import { abandonWaits, addWarning, attempt, waitFor, warn } from "./notices";
+import { addWarning, attempt, warn } from "./notices";
+import { follow, listenForDrops } from "./opening";
 import { listenToPointers } from "./pointer";
 import { showStatus } from "./status";
 import { currentTheme, onThemeChange } from "./theme";
+import { abandonWaits, waitFor } from "./waits";
 
 /** Until its pattern is saved, the link that the page came with is all that a reload has. */
 let isLinkNeeded = location.hash !== "";
@@ -22,7 +26,8 @@ let hasAskedToKeepStorage = false;
 /** The Gosper gun on a wide screen, and otherwise an oscillator with cells large enough to tap. */
 function welcomeLink(): string {
   if (display.width < 700) return "pattern=figure-eight&x=3&y=3&zoom=5";
-  return `pattern=gosper-gun&generation=90&x=20&y=${display.height < 560 ? 10 : 14}&zoom=4`;
+  // On a low screen the gun lies in the middle, clear of the tools, with fewer gliders below it.
+  return `pattern=gosper-gun&generation=90&x=20&y=${display.height < 560 ? 4 : 14}&zoom=4`;
 }
 
 async function start(link: string | undefined, isRecovery: boolean): Promise<void> {
@@ -47,13 +52,14 @@ function recover(): void {
   abandonWaits();
   warn("The engine failed, most likely for lack of memory. The last saved drawing is back.");
   // An embedded page has no save, so it goes back to its link, short of whatever run crashed it.
-  const link = isEmbedded ? readLink()?.replace(/&(generation=[^&]*|play)/g, "") : undefined;
+  const link = isEmbedded ? readLink()?.replace(/&(generation|play)[^&]*/g, "") : undefined;
   attempt(start(link, true).then(showFrames));
 }
 
 /** A browser may otherwise clear a site's storage when the disk runs low. Some ask the user. */
 function askToKeepStorage(): void {
-  if (hasAskedToKeepStorage || !isSecureContext) return;
+  // WebKitGTK lacks it, as does any page without HTTPS.
+  if (hasAskedToKeepStorage || !("storage" in navigator)) return;
   hasAskedToKeepStorage = true;
   navigator.storage.persist().catch(() => false);
 }
@@ -80,14 +86,16 @@ async function showFrames(): Promise<never> {
 
 async function main(): Promise<void> {
   const link = readLink();
-  document.body.classList.toggle("embedded", isEmbedded);
-  find("#full-page", HTMLAnchorElement).href = addressOf(link ?? "");
+  if (isEmbedded) enterEmbed();
+  find("#full-page", HTMLAnchorElement).href = addressOf(link ? `${link}&embed=0` : "");
   onThemeChange(() => setDisplay({ theme: currentTheme() }));
+  listenForInstalling();
   await start(link, false);
 
   listenToButtons();
   listenToPointers();
-  listenForPatterns();
+  listenForPastes();
+  listenForDrops();
   listenToKeys(await session.bindings());
   addEventListener("hashchange", () => {
     const link = readLink();
@@ -102,6 +110,7 @@ async function main(): Promise<void> {
   const endWelcome = () => (find("#welcome").hidden = true);
   for (const event of ["click", "keydown", "paste", "drop"]) addEventListener(event, endWelcome);
   attempt(showFrames());
+  if (!isEmbedded) attempt(import("./offline").then((it) => it.keepForOffline()));
 }
 
 attempt(main(), "Lidka cannot start in this browser");

@@ -1,11 +1,10 @@
-// The lines over the board: a note, an error, and work that can be cancelled.
+// The lines over the board: a note or an error about the last thing that the user did, which the
+// next thing ends, and a warning that stays for as long as saving fails.
 
 import { find, setText } from "./dom";
 import { messageOf } from "./engine/protocol";
 
 const NOTE_MILLISECONDS = 6000;
-/** Work that ends sooner than this shows no message. */
-const PROGRESS_DELAY_MILLISECONDS = 300;
 
 /** Something that the user may do about a notice. */
 export interface Offer {
@@ -17,11 +16,18 @@ const [notice, offerButton] = [find("#notice"), find("#notice-offer")];
 let dismissTimer: number | undefined;
 
 find("#notice-close").onclick = dismiss;
+find("#unsaved-close").onclick = () => (find("#unsaved").hidden = true);
 
 /** Shows a line for a few seconds or, if it comes with an offer, until the next command. */
 export function note(text: string, offer?: Offer): void {
   show(text, offer, false);
   if (!offer) dismissTimer = window.setTimeout(dismiss, NOTE_MILLISECONDS);
+}
+
+/** Shows the notice that some work returns, if it returns one. */
+export async function noteResult(work: Promise<string | undefined>): Promise<void> {
+  const notice = await work;
+  if (notice) note(notice);
 }
 
 /** Shows a line until it is dismissed, or until the next command. */
@@ -39,6 +45,17 @@ export function dismiss(): void {
   clearTimeout(dismissTimer);
   notice.hidden = true;
   setText("#notice-text", "");
+}
+
+export function dismissError(): void {
+  if (notice.classList.contains("is-error")) dismiss();
+}
+
+/** Shows why saving fails, or takes that away once it works again. */
+export function showSaveProblem(text = ""): void {
+  if (text === find("#unsaved-text").textContent) return;
+  find("#unsaved").hidden = !text;
+  setText("#unsaved-text", text);
 }
 
 /** Lets work go on by itself, and shows the cause if it fails. */
@@ -68,38 +85,4 @@ function show(text: string, offer: Offer | undefined, isError: boolean): void {
     dismiss();
     if (offer) attempt(offer.accept());
   };
-}
-
-const waits: { text: string; cancel: (() => void) | undefined }[] = [];
-
-/** Shows what the user is waiting for, once that is long enough to notice. Call the result to end it. */
-export function beginWait(text: string, cancel?: () => void): () => void {
-  const wait = { text, cancel };
-  const timer = setTimeout(() => {
-    waits.push(wait);
-    showLatestWait();
-  }, PROGRESS_DELAY_MILLISECONDS);
-  return () => {
-    clearTimeout(timer);
-    if (waits.includes(wait)) waits.splice(waits.indexOf(wait), 1);
-    showLatestWait();
-  };
-}
-
-export function waitFor<T>(work: Promise<T>, text: string, cancel?: () => void): Promise<T> {
-  return work.finally(beginWait(text, cancel));
-}
-
-/** Ends every wait, when whatever they were for has gone. */
-export function abandonWaits(): void {
-  waits.length = 0;
-  showLatestWait();
-}
-
-function showLatestWait(): void {
-  const [wait, button] = [waits.at(-1), find("#progress-cancel")];
-  find("#progress").hidden = !wait;
-  setText("#progress-text", wait?.text ?? "");
-  button.hidden = !wait?.cancel;
-  button.onclick = wait?.cancel ?? null;
 }

@@ -1,27 +1,19 @@
-// Opening pasted text, dropped files and links.
+// Opening texts, files and links.
 
 import { isInDialog } from "./dom";
 import { session } from "./engine/client";
 import { messageOf } from "./engine/protocol";
-import { attempt, dismiss, note, waitFor, warn } from "./notices";
+import { attempt, dismiss, note, noteResult, warn } from "./notices";
+import { status } from "./status";
+import { waitFor } from "./waits";
 
 /** The library refuses more, and would have to be handed all of it first. */
 const LARGEST_FILE_GIBIBYTES = 1;
 
-/** The text that was last put on the system's clipboard, for which the editor has the cells. */
-let copiedText: string | undefined;
+/** The last pattern that could not be read for lack of its rule file. */
+let waiting: { problem: string; retry: () => Promise<void> } | undefined;
 
-export function listenForPatterns(): void {
-  document.addEventListener("paste", (event) => {
-    if (isInDialog() || !event.clipboardData) return;
-    event.preventDefault();
-    const { files } = event.clipboardData;
-    const text = event.clipboardData.getData("text/plain").replaceAll("\r\n", "\n");
-    dismiss();
-    if (!text && files.length > 0) attempt(openFiles([...files]));
-    else
-      attempt(text && text !== copiedText ? stamp(text) : session.perform("paste"), "Cannot paste");
-  });
+export function listenForDrops(): void {
   document.addEventListener("dragover", (event) => event.preventDefault());
   document.addEventListener("drop", (event) => {
     const files = [...(event.dataTransfer?.files ?? [])];
@@ -34,59 +26,76 @@ export function listenForPatterns(): void {
   });
 }
 
-/** Offers what the editor has just copied to other programs. */
-export async function shareClipboard(): Promise<void> {
-  const offer = { label: "Paste", accept: () => session.perform("paste") };
-  note("Copied.", offer);
-  try {
-    const text = await session.copiedText();
-    if (text === undefined) throw new Error("it is too large");
-    await navigator.clipboard.writeText((copiedText = text));
-  } catch (error) {
-    note(`Copied, but not for other programs: ${messageOf(error)}.`, offer);
-  }
-}
-
 /** Starts again from a text, a link or a file. */
 export async function open(source: string | File): Promise<void> {
   const link = typeof source === "string" ? fragmentOf(source) : undefined;
   if (link !== undefined) return follow(link);
-  const notice = await waitFor(session.open(source), "Opening");
-  if (notice) note(notice);
+  await noteResult(read(session.open(source), () => open(source)));
 }
 
 /** Starts again from the fragment of a link. */
 export async function follow(link: string): Promise<void> {
-  const notice = await waitFor(session.follow(link), "Opening");
-  if (notice) note(notice);
+  dismiss();
+  await noteResult(waitFor(session.follow(link), "Opening"));
 }
 
 /** Picks up a text's pattern, to be placed on the board. */
 export async function stamp(text: string): Promise<void> {
   if (fragmentOf(text) !== undefined) return open(text);
   const offer = { label: "Open it alone", accept: () => open(text) };
-  const pasted = await waitFor(session.pickUp(text), "Reading");
+  const pasted = await read(session.pickUp(text), () => stamp(text));
   if (pasted.error) warn(`Cannot add it to this board: ${pasted.error}`, offer);
   else if (pasted.isOpened) note(pasted.notices.join(" "));
   else note(["Choose where it goes.", ...pasted.notices].join(" "), offer);
 }
 
-/** Opens a pattern, with any `.rule` files that come with it. A rule file alone changes the rule. */
-export async function openFiles(files: File[]): Promise<void> {
-  const isRule = (file: File) => /\.rule$/i.test(file.name);
-  const [pattern, ...others] = files.filter((file) => !isRule(file));
-  const chosen = pattern ?? files[0];
-  if (!chosen) return;
+/** Waits for a pattern to be read. If its rule is unknown, `retry` runs once that file comes. */
+async function read<Result>(reading: Promise<Result>, retry: () => Promise<void>): Promise<Result> {
+  waiting = undefined;
   try {
-    if (files.some((file) => file.size > LARGEST_FILE_GIBIBYTES * 2 ** 30)) {
+    return await waitFor(reading, "Opening");
+  } catch (error) {
+    const problem = messageOf(error);
+    if (!problem.includes("unknown rule")) throw error;
+    waiting = { problem, retry };
+    throw new Error(`${problem}. Open its .rule file, and the pattern will follow.`, {
+      cause: error,
+    });
+  }
+}
+
+/** Opens a pattern, and keeps any `.rule` files for it and for later. */
+export async function openFiles(files: File[]): Promise<void> {
+  const isRule = (file: File) => /\.rule(\.txt)?$/i.test(file.name);
+  const rules: string[] = [];
+  for (const file of files.filter(isRule)) rules.push(await take(file, session.addRuleFile));
+  const [pattern, ...others] = files.filter((file) => !isRule(file));
+  if (!pattern) return useRules(rules);
+  await take(pattern, open);
+  if (others.length > 0) note(`Only the first file, ${pattern.name}, was opened.`);
+}
+
+/** Hands a file on, and names it in any error. */
+async function take<Result>(file: File, use: (file: File) => Promise<Result>): Promise<Result> {
+  try {
+    if (file.size > LARGEST_FILE_GIBIBYTES * 2 ** 30) {
       throw new Error(`the size is over the limit of ${LARGEST_FILE_GIBIBYTES} GiB`);
     }
-    for (const file of files.filter(isRule)) await session.addRuleFile(file);
-    await (pattern ? open(pattern) : session.setRule(chosen.name.replace(/\.rule$/i, "")));
+    return await use(file);
   } catch (error) {
-    throw new Error(`Cannot open ${chosen.name}: ${messageOf(error)}`, { cause: error });
+    throw new Error(`Cannot open ${file.name}: ${messageOf(error)}`, { cause: error });
   }
-  if (others.length > 0) note(`Only the first file, ${chosen.name}, was opened.`);
+}
+
+/** Rule files that come alone open the pattern that waits for them, and change no drawing unasked. */
+async function useRules(names: string[]): Promise<void> {
+  const [first] = names;
+  if (first === undefined) return;
+  if (waiting && names.some((name) => waiting?.problem.includes(name))) return waiting.retry();
+  const accept = () => noteResult(session.setRule(first));
+  if (names.length > 1) note(`Kept ${names.length} rules.`);
+  else if (status?.population === "0") await accept();
+  else note(`Kept the rule ${first}.`, { label: "Use it on this board", accept });
 }
 
 /** The fragment of a text that is nothing but a link. */

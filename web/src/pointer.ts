@@ -2,15 +2,22 @@
 
 import type { Gesture } from "lidka";
 
-import { board, drag, pixelOf, setDisplay, setStretch, zoom } from "./board";
+import { board, display, drag, pixelOf, setDisplay, setStretch, zoom } from "./board";
+import { isInDialog } from "./dom";
 import { session } from "./engine/client";
 import type { Pixel } from "./engine/protocol";
-import { attempt } from "./notices";
+import { attempt, dismiss } from "./notices";
 import { status } from "./status";
 import { tool } from "./tools";
 
-/** A finger that moves less than this is tapping, or waiting for a second finger. */
+/** A finger that moves less than this is tapping. */
 const TAP_SLOP = 6;
+/** A finger's stroke is held back this long, since most pinches have their second finger by then. */
+const SECOND_FINGER_MILLISECONDS = 150;
+/** A second finger that comes later, but within this time, undoes the stroke. */
+const LATE_FINGER_MILLISECONDS = 1000;
+/** A mouse that stays still for this long has put its stamp where it is wanted. */
+const REST_MILLISECONDS = 500;
 /** The scrolling that makes one doubling: a notch of a wheel, or less of a touchpad's pinch. */
 const WHEEL_NOTCH = 100;
 const PINCH_NOTCH = 40;
@@ -18,21 +25,31 @@ const [MIDDLE_BUTTON, RIGHT_BUTTON] = [1, 2];
 
 type Purpose = Gesture | "pan" | "carry";
 type Hold =
-  | { kind: "undecided"; purpose: Purpose; from: Pixel }
+  | { kind: "undecided"; purpose: Purpose; from: Pixel; path: Pixel[] }
   | { kind: Purpose }
   | { kind: "pinch"; spread: number };
 
 const pointers = new Map<number, Pixel>();
 let hold: Hold | undefined;
+let pressedAt = 0;
 let scrolled = 0;
+/** Where the mouse last was with a stamp, and where it last rested with it. */
+let carried: { at: Pixel; since: number; rest: Pixel } | undefined;
 
 export function listenToPointers(): void {
   board.addEventListener("pointerdown", onDown);
   board.addEventListener("pointermove", onMove);
   board.addEventListener("pointerup", onUp);
   board.addEventListener("pointercancel", onUp);
+  board.addEventListener("pointerleave", onLeave);
   board.addEventListener("wheel", onWheel, { passive: false });
   board.addEventListener("contextmenu", (event) => event.preventDefault());
+  // The middle button would also paste on Linux, and start scrolling on Windows.
+  for (const type of ["mousedown", "mouseup", "auxclick"] as const) {
+    board.addEventListener(type, (event) => {
+      if (event.button === MIDDLE_BUTTON) event.preventDefault();
+    });
+  }
 }
 
 function purposeOf(event: PointerEvent): Purpose {
@@ -44,45 +61,72 @@ function purposeOf(event: PointerEvent): Purpose {
 }
 
 function onDown(event: PointerEvent): void {
+  // This press only closes the menu.
+  if (isInDialog()) return;
   const at = pixelOf(event);
   board.setPointerCapture(event.pointerId);
   pointers.set(event.pointerId, at);
   if (pointers.size > 1) {
-    release();
+    const isLate = hold?.kind === "draw" && event.timeStamp - pressedAt < LATE_FINGER_MILLISECONDS;
+    if (isLate) attempt(session.cancelPress());
+    else release();
     hold = { kind: "pinch", spread: spread() };
-  } else if (event.pointerType === "touch") {
-    hold = { kind: "undecided", purpose: purposeOf(event), from: at };
-  } else {
-    begin(purposeOf(event), at);
+    return;
   }
+  pressedAt = event.timeStamp;
+  const purpose = purposeOf(event);
+  if (event.pointerType === "touch") hold = { kind: "undecided", purpose, from: at, path: [] };
+  else begin(purpose, at);
 }
 
-function begin(purpose: Purpose, at: Pixel): void {
+function begin(purpose: Purpose, at: Pixel, path: Pixel[] = []): void {
   hold = { kind: purpose };
-  if (purpose === "draw" || purpose === "select") attempt(session.press(at, purpose));
+  if (purpose === "pan") return;
+  if (purpose !== "carry") {
+    dismiss();
+    carried = undefined;
+    attempt(session.press(at, purpose));
+  }
+  for (const pixel of path) attempt(session.movePointer(pixel));
 }
 
 function onMove(event: PointerEvent): void {
   const [at, before] = [pixelOf(event), middle()];
-  if (!hold) hover(at);
+  if (!hold && event.pointerType !== "touch") hover(at, event.timeStamp);
   if (!hold || !pointers.has(event.pointerId)) return;
   if (hold.kind === "undecided") {
-    if (distance(hold.from, at) < TAP_SLOP) return;
-    begin(hold.purpose, hold.from);
+    if (hold.path.length === 0 && distance(hold.from, at) < TAP_SLOP) return;
+    hold.path.push(at);
+    const isDecided = event.timeStamp - pressedAt >= SECOND_FINGER_MILLISECONDS;
+    if (isDecided || hold.purpose === "pan") begin(hold.purpose, hold.from, hold.path);
   }
   pointers.set(event.pointerId, at);
   if (hold.kind === "pan" || hold.kind === "pinch") {
     const after = middle();
     drag([after[0] - before[0], after[1] - before[1]]);
     if (hold.kind === "pinch" && pointers.size > 1) pinch(hold, after);
-  } else {
+  } else if (hold.kind !== "undecided") {
     attempt(session.movePointer(at));
   }
 }
 
-function hover(at: Pixel): void {
-  if (status?.hasStamp) attempt(session.movePointer(at));
-  else if (tool === "why") setDisplay({ asked: at });
+function hover(at: Pixel, time: number): void {
+  carried = status?.hasStamp ? { at, since: time, rest: restingPlace(time) } : undefined;
+  attempt(session.movePointer(at));
+  if (!status?.hasStamp && tool === "why") setDisplay({ asked: at });
+}
+
+function restingPlace(time: number): Pixel {
+  if (!carried) return [display.width >> 1, display.height >> 1];
+  return time - carried.since >= REST_MILLISECONDS ? carried.at : carried.rest;
+}
+
+/** A stamp does not follow the mouse to "Place" or another button, but goes back to where it lay. */
+function onLeave(event: PointerEvent): void {
+  if (event.pointerType === "touch" || !carried || !status?.hasStamp) return;
+  const rest = restingPlace(event.timeStamp);
+  carried = { at: rest, since: event.timeStamp, rest };
+  attempt(session.movePointer(rest));
 }
 
 function pinch(hold: { spread: number }, about: Pixel): void {
@@ -94,17 +138,16 @@ function pinch(hold: { spread: number }, about: Pixel): void {
 
 function onUp(event: PointerEvent): void {
   if (!pointers.delete(event.pointerId)) return;
-  if (hold?.kind === "undecided" && event.type === "pointerup") tap(hold.purpose, hold.from);
+  if (hold?.kind === "undecided" && event.type === "pointerup") {
+    if (hold.path.length > 0) begin(hold.purpose, hold.from, hold.path);
+    else if (hold.purpose === "pan") hover(hold.from, event.timeStamp);
+    else begin(hold.purpose === "carry" ? "draw" : hold.purpose, hold.from);
+  }
   if (hold?.kind === "pinch") {
     hold.spread = spread();
     setStretch([0, 0], 1);
   }
   if (pointers.size === 0) release();
-}
-
-function tap(purpose: Purpose, at: Pixel): void {
-  if (purpose === "pan") hover(at);
-  else begin(purpose === "carry" ? "draw" : purpose, at);
 }
 
 function release(): void {
@@ -113,8 +156,6 @@ function release(): void {
 }
 
 function onWheel(event: WheelEvent): void {
-  // An embedded board leaves scrolling to its page until it has been clicked.
-  if (document.body.classList.contains("embedded") && !document.hasFocus()) return;
   event.preventDefault();
   const notch = event.ctrlKey ? PINCH_NOTCH : WHEEL_NOTCH;
   const isInPixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL;

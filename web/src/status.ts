@@ -6,12 +6,13 @@ import { board } from "./board";
 import { find, findAll, make, setText } from "./dom";
 import { session } from "./engine/client";
 import type { Frame } from "./engine/protocol";
-import { attempt, beginWait } from "./notices";
+import { attempt, showSaveProblem } from "./notices";
+import { Wait } from "./waits";
 
 /** The state of the game in the last frame. */
 export let status: Status | undefined;
 
-let jump: { goal: string; end: () => void } | undefined;
+let jump: { goal: string; wait: Wait } | undefined;
 let shownColours = "";
 
 /** A rule without its grid, and the grid. */
@@ -20,21 +21,30 @@ export function splitRule(rule: string): [rule: string, grid: string] {
   return [name, grid];
 }
 
+export function isConwaysRule(rule: string): boolean {
+  return splitRule(rule)[0] === "B3/S23";
+}
+
 export function showStatus(frame: Frame): void {
   status = frame.status;
-  for (const figure of ["generation", "population", "rule", "speed", "scale"] as const) {
+  for (const figure of ["generation", "population", "speed", "scale"] as const) {
     setText(`#${figure}`, status[figure]);
   }
+  setText("#rule", status.ruleName);
+  find("#rule-chip").title = status.rule;
+  setText("#grid", status.boardName);
   setText("#name", frame.name ?? "Untitled");
   setText("#play-label", status.isRunning ? "Pause" : "Play");
   find("#play").classList.toggle("is-running", status.isRunning);
   find("[data-command=follow]").ariaPressed = String(status.isFollowing);
+  find("#paste").hidden = !status.canPaste;
   find("#clip").hidden = !status.hasSelection && !status.hasStamp;
   find("#clip").classList.toggle("has-stamp", status.hasStamp);
   board.classList.toggle("can-draw", status.canDraw);
   if (!status.isRunning && !status.goal) {
     setText("#announcement", `Generation ${status.generation}, population ${status.population}`);
   }
+  showSaveProblem(frame.saveProblem);
   showJump(status);
   showStates(frame.colours, status.drawingState);
   showWhy(frame.why, status);
@@ -45,9 +55,9 @@ export function showStatus(frame: Frame): void {
 function showJump(status: Status): void {
   const goal = status.isRunning ? undefined : status.goal;
   if (goal === jump?.goal) return;
-  jump?.end();
+  jump?.wait.end();
   const cancel = () => attempt(session.pause());
-  jump = goal ? { goal, end: beginWait(`Running to generation ${goal}`, cancel) } : undefined;
+  jump = goal ? { goal, wait: new Wait(`Running to generation ${goal}`, cancel) } : undefined;
 }
 
 function showStates(colours: string[], drawingState: number): void {
@@ -73,7 +83,7 @@ function swatch(colour: string, state: number): HTMLElement {
 function showWhy(why: Frame["why"], { canDraw, rule }: Status): void {
   const prompt = canDraw ? "Point at a cell." : "Zoom in until you can point at a cell.";
   setText("#why-sentence", why?.sentence ?? prompt);
-  find("#why-laws").hidden = splitRule(rule)[0] !== "B3/S23";
+  find("#why-laws").hidden = !isConwaysRule(rule);
   for (const law of findAll("#why-laws li")) law.ariaCurrent = String(law.dataset.law === why?.law);
 }
 

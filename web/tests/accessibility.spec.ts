@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 
 import { test } from "./life";
 
-const DIALOGS = { light: ["Library", "Export", "Share"], dark: ["Help", "Open", "Rule B3/S23"] };
+const DIALOGS = { light: ["Library", "Export", "Share"], dark: ["Help", "Open", "Rule Life"] };
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`the ${colorScheme} theme passes an accessibility scan @both`, async ({ life, page }) => {

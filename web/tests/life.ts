@@ -1,6 +1,6 @@
 // The page as a test drives it. Any error in the page, or request to another host, fails the test.
 
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, type CDPSession, expect, type Locator, type Page } from "@playwright/test";
 
 /** An empty board whose middle is the corner of cell (0, 0), with cells of `CELL` pixels. */
 export const EMPTY = "#rule=Life&x=0&y=0&zoom=5";
@@ -77,21 +77,53 @@ export class Life {
 
   /** Checks the canvas's own pixels around cell (0, 0), with `O` for any colour but the ground's. */
   async expectCells(...rows: string[]): Promise<void> {
-    const read = ([reach = 0, cell = 0]: number[]) => {
-      const canvas = document.querySelector("canvas") as HTMLCanvasElement;
-      const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-      copy?.drawImage(canvas, 0, 0);
-      const colourAt = (x: number, y: number) => {
-        const [across, down] = [(x + 0.5) * cell, (y + 0.5) * cell];
-        const left = canvas.width / 2 + across * devicePixelRatio;
-        const top = canvas.height / 2 + down * devicePixelRatio;
-        return copy?.getImageData(left, top, 1, 1).data.join();
-      };
-      const places = Array.from({ length: 2 * reach + 1 }, (_, index) => index - reach);
-      const ground = colourAt(-5, -5);
-      return places.map((y) => places.map((x) => (colourAt(x, y) === ground ? "." : "O")).join(""));
-    };
-    await expect.poll(() => this.page.evaluate(read, [rows.length >> 1, CELL])).toEqual(rows);
+    await expect.poll(() => this.page.evaluate(readCells, [rows.length >> 1, CELL])).toEqual(rows);
+  }
+}
+
+/** Runs in the page, and gives the rows of cells within `reach` of (0, 0), from the canvas's pixels. */
+export function readCells([reach = 0, cell = 0]: number[]): string[] {
+  const canvas = document.querySelector("canvas") as HTMLCanvasElement;
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  copy?.drawImage(canvas, 0, 0);
+  const colourAt = (x: number, y: number) => {
+    const [across, down] = [(x + 0.5) * cell, (y + 0.5) * cell];
+    const left = canvas.width / 2 + across * devicePixelRatio;
+    const top = canvas.height / 2 + down * devicePixelRatio;
+    return copy?.getImageData(left, top, 1, 1).data.join();
+  };
+  const places = Array.from({ length: 2 * reach + 1 }, (_, index) => index - reach);
+  const ground = colourAt(-5, -5);
+  return places.map((y) => places.map((x) => (colourAt(x, y) === ground ? "." : "O")).join(""));
+}
+
+type Point = readonly [x: number, y: number];
+
+/** Touches on a clock of the test's own, so that a busy machine does not change the gesture. */
+export class Fingers {
+  private seconds = Date.now() / 1000;
+
+  private constructor(private readonly screen: CDPSession) {}
+
+  static async on(page: Page): Promise<Fingers> {
+    return new Fingers(await page.context().newCDPSession(page));
+  }
+
+  /** Says where every finger is, some milliseconds after the last time. */
+  async send(type: "touchStart" | "touchMove" | "touchEnd", points: Point[], after = 10) {
+    const touchPoints = points.map(([x, y], id) => ({ x, y, id }));
+    this.seconds += after / 1000;
+    await this.screen.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints,
+      timestamp: this.seconds,
+    });
+  }
+
+  async swipe(from: Point, ...path: Point[]): Promise<void> {
+    await this.send("touchStart", [from]);
+    for (const point of path) await this.send("touchMove", [point], 100);
+    await this.send("touchEnd", [], 100);
   }
 }
 

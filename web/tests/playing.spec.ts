@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 
-import { EMPTY, test } from "./life";
+import { EMPTY, Fingers, test } from "./life";
 
 test("a blinker that is drawn turns, and turns back @both", async ({ life }) => {
   await life.visit(EMPTY);
@@ -79,7 +79,7 @@ test("a glider from the library leaves an empty board its rule", async ({ life, 
   await life.press("Add glider to the board");
   await life.press("Place");
   await life.expectFigures("0", "5");
-  await expect(page.locator("#rule")).toHaveText("B36/S23");
+  await expect(page.locator("#rule")).toHaveText("HighLife");
 });
 
 test("a long run can be cancelled, and the game goes on @both", async ({ life, page }) => {
@@ -99,9 +99,13 @@ test("the page outlives a crash of its engine, with the drawing", async ({ life,
   await life.visit(EMPTY);
   await life.touch([-1, 0], [0, 0], [1, 0]);
   await life.saved();
+  // This is how Firefox reports a full stack.
   await page.workers()[0]?.evaluate(() => {
-    setTimeout(() => reportError(new WebAssembly.RuntimeError("a trap made by the test")));
+    performance.now = () => {
+      throw Object.assign(new Error("a trap made by the test"), { name: "InternalError" });
+    };
   });
+  await life.press("Step");
   await life.expectAlert("The engine failed");
   await expect(async () => {
     await life.press("Step");
@@ -137,14 +141,12 @@ test("the wheel zooms about the pointer", async ({ life, page }) => {
 
 test("one finger draws, and two pan and pinch without drawing @touch", async ({ life, page }) => {
   await life.visit(EMPTY);
-  const screen = await page.context().newCDPSession(page);
+  const fingers = await Fingers.on(page);
   const gesture = async (...steps: [number, number][][]) => {
     for (const [index, cells] of [...steps, []].entries()) {
       const points = await Promise.all(cells.map((cell) => life.pointOf(cell)));
-      await screen.send("Input.dispatchTouchEvent", {
-        type: index === 0 ? "touchStart" : cells.length > 0 ? "touchMove" : "touchEnd",
-        touchPoints: points.map(([x, y], id) => ({ x, y, id })),
-      });
+      const type = index === 0 ? "touchStart" : cells.length > 0 ? "touchMove" : "touchEnd";
+      await fingers.send(type, points);
     }
   };
   await gesture([[-1, 0]], [[1, 0]]);
@@ -175,15 +177,15 @@ test("the rule and the board can be changed, but not so as to lose cells", async
   page,
 }) => {
   await life.visit("#pattern=pulsar");
-  await page.keyboard.press("R");
+  await life.press("Board Endless");
   await page.getByLabel("Known rules").selectOption("Star Wars");
   await page.getByRole("combobox", { name: "Board" }).selectOption("Wrapped");
   await page.getByLabel("Width").fill("5");
   await life.press("Apply");
-  await life.expectAlert(/grid/);
+  await life.expectAlert("too small");
   await page.getByLabel("Width").fill("50");
   await life.press("Apply");
-  await expect(page.locator("#rule")).toHaveText("345/2/4:T50,40");
+  await expect(page.locator("#rule, #grid")).toHaveText(["Star Wars", "Wrapped 50×40"]);
   await expect(life.button("State 3")).toBeVisible();
   await life.expectFigures("0", "48");
 });
@@ -191,10 +193,22 @@ test("the rule and the board can be changed, but not so as to lose cells", async
 test("a pattern from the library is found, opened and identified @both", async ({ life, page }) => {
   await life.visit(EMPTY);
   await life.press("Library");
+  await expect(page.locator("#library-count")).toHaveText(/^2,\d{3} patterns$/);
+  await page.locator(".card").last().scrollIntoViewIfNeeded();
+  await expect(page.locator(".card").nth(30)).toBeAttached();
+  const first = page.locator(".card").first();
+  await page.getByRole("searchbox").fill("Gosper glider gun");
+  await expect(first).toContainText(/gosper/i);
+  await page.getByRole("searchbox").fill("methuselah");
+  await expect(first).toContainText(/r-pentomino|acorn|diehard/i);
+  await life.press("Spaceship");
   await page.getByRole("searchbox").fill("josh ball");
-  await expect(page.locator(".card")).toHaveCount(1);
-  await expect(page.locator(".card img")).toHaveJSProperty("complete", true);
-  await page.locator(".card").click();
+  await expect(first).toContainText("loafer");
+  await expect(first.locator("img")).toHaveJSProperty(
+    "naturalHeight",
+    112 * (await page.evaluate(() => devicePixelRatio)),
+  );
+  await first.click();
   await life.expectFigures("0", "20");
   await life.press("Identify");
   await expect(page.locator("#identity")).toContainText(/loafer.*period 7/i);

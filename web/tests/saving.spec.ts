@@ -32,11 +32,12 @@ test("a drawing that found the storage full is saved once there is room", async 
   expect(await isGuarded(page)).toBe(true);
 
   await setFull(page, false);
-  await life.press("Faster");
+  await life.touch([1, 1]);
+  await expect(page.locator("#unsaved")).toBeHidden();
   await expect.poll(() => isGuarded(page)).toBe(false);
   await page.reload();
   await life.ready();
-  await life.expectCells("...", ".O.", "...");
+  await life.expectCells("...", ".O.", "..O");
 });
 
 test("a drawing that is cleared while the storage is full is held until there is room", async ({

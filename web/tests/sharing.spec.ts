@@ -26,7 +26,7 @@ test("a post in another rule is opened, identified and filmed", async ({ life, p
   const post = "A small ship:\nCode: Select all\nx = 3, y = 2, rule = B3/S2-i34q\n3o$bo!\nCheers";
   await life.visit();
   await life.paste(post);
-  await expect(page.locator("#rule")).toHaveText("B3/S2-i34q");
+  await expect(page.locator("#rule")).toHaveText("tlife");
   await page.keyboard.press("i");
   await expect(page.locator("#identity")).toContainText("spaceship of period 5");
   await life.press("Export");
@@ -35,8 +35,8 @@ test("a post in another rule is opened, identified and filmed", async ({ life, p
   expect(await readFile(await (await downloading).path(), "latin1")).toMatch(/^GIF89a/);
 
   await life.paste(post.replace("B3/S2-i34q", "B36/S23"));
-  await life.expectAlert("It was made for B36/S23");
-  await expect(page.locator("#rule")).toHaveText("B3/S2-i34q");
+  await life.expectAlert("It was made for HighLife");
+  await expect(page.locator("#rule")).toHaveText("tlife");
 });
 
 test("a student learns the rules and sends a drawing @touch", async ({ life, page, context }) => {
@@ -45,8 +45,8 @@ test("a student learns the rules and sends a drawing @touch", async ({ life, pag
   });
   await life.visit();
   await expect(page.locator("#scale")).toHaveText("1:32");
-  await life.press("How it works");
-  await expect(page.locator("#help-keys h3").first()).toHaveText("Touch");
+  await life.press("Help");
+  await expect(page.locator("#help-touch")).toContainText("Pinch");
   await life.press("Close");
   await life.press("Clear");
   await life.touch([-1, 0], [0, 0], [1, 0]);
@@ -77,7 +77,7 @@ test("a shared link opens the same game in a new page @both", async ({ life, pag
 });
 
 test("a link can be written by hand, and embedded", async ({ life }) => {
-  await life.visit("#pattern=acorn&generation=5206&embed");
+  await life.visit("#pattern=acorn&generation=5206&embed=1");
   await life.expectFigures("5,206", "633");
   await expect(life.button("Play")).toBeVisible();
   await expect(life.button("Library")).toBeHidden();
@@ -172,4 +172,25 @@ test("a pattern is exported in each format", async ({ life, page }) => {
     expect(download.suggestedFilename()).toMatch(/^glider\./);
     expect(await readFile(await download.path(), "latin1")).toContain(content);
   }
+});
+
+test("a long GIF shows its progress, lets RLE by, and can be cancelled", async ({ life, page }) => {
+  await life.visit("#pattern=random:128x128&seed=1&rule=Seeds:T128,128");
+  await life.press("Export");
+  await page.getByLabel("GIF frames").fill("1000");
+  await page.getByLabel("Generations a frame").fill("10000");
+  const job = page.waitForEvent("worker");
+  await page.getByRole("button", { name: "GIF" }).click();
+  const stopped = (await job).waitForEvent("close");
+  await expect(page.getByRole("progressbar")).toHaveAttribute("value", /^0\.\d/);
+
+  await life.press("Export");
+  await page.getByLabel("GIF frames").fill("");
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("button", { name: "RLE" }).click();
+  expect((await downloading).suggestedFilename()).toMatch(/\.rle$/);
+  await expect(page.locator("#progress")).toContainText("Exporting GIF");
+  await life.press("Cancel");
+  await stopped;
+  await expect(page.locator("#progress")).toBeHidden();
 });

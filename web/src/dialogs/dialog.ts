@@ -2,7 +2,7 @@
 
 import { find, fromTemplate } from "../dom";
 import { messageOf } from "../engine/protocol";
-import { isCancellation, sentence } from "../notices";
+import { dismiss, isCancellation, sentence } from "../notices";
 
 export class Dialog {
   readonly element: HTMLDialogElement;
@@ -13,12 +13,14 @@ export class Dialog {
     element.append(fromTemplate("#dialog-parts"));
     element.setAttribute("closedby", "any");
     this.error = find(".error", HTMLElement, element);
-    element.querySelector("form")?.after(this.error);
+    element.addEventListener("input", () => (this.error.textContent = ""));
     find(".close", HTMLElement, element).onclick = () => element.close();
   }
 
   show(): void {
+    dismiss();
     this.error.textContent = "";
+    document.querySelector<HTMLDialogElement>("dialog[open]")?.close();
     this.element.showModal();
   }
 
@@ -39,7 +41,6 @@ export class Dialog {
     work.catch((error: unknown) => {
       if (isCancellation(error)) return;
       this.error.textContent = sentence(messageOf(error));
-      this.error.scrollIntoView({ block: "nearest" });
     });
   }
 
@@ -51,7 +52,7 @@ export class Dialog {
   }
 
   /** Closes once the work is done, or shows why it could not be. */
-  finishWith(work: Promise<unknown>): void {
-    this.attempt(work.then(() => this.element.close()));
+  finishWith(work: Promise<unknown>, afterwards?: () => void): void {
+    this.attempt(work.then(() => this.element.close()).then(afterwards));
   }
 }

@@ -1,7 +1,8 @@
-// The introduction with the keys, and what a pattern's file says about it.
+// The introduction with the buttons and keys, and what a pattern's file says about it.
 
 import { find, findAll, make, setText } from "../dom";
 import { session } from "../engine/client";
+import { isConwaysRule, status } from "../status";
 import { Dialog } from "./dialog";
 
 type Line = [keys: string, description: string];
@@ -35,15 +36,38 @@ for (const law of findAll("#help-laws li")) {
 }
 
 export async function showHelp(): Promise<void> {
+  showIntroduction(isConwaysRule(status?.rule ?? ""));
+  find("#help-buttons").replaceChildren(...findAll("button[data-help]").map(buttonLine));
+  const touch = navigator.maxTouchPoints > 0 ? [section(["Touch", TOUCH_HELP])] : [];
+  find("#help-touch").replaceChildren(...touch);
+  find("#help-keyboard", HTMLDetailsElement).open = !matchMedia("(pointer: coarse)").matches;
   help.show();
-  const sections: Record<string, Line[]> =
-    navigator.maxTouchPoints > 0 ? { Touch: TOUCH_HELP } : {};
+  find("#help-title").focus();
+
+  const sections: Record<string, Line[]> = {};
   for (const { section, label, description, keys } of await session.bindings()) {
     // The terminal's line for help also says how to quit.
     if (keys.some(([, command]) => command === "help")) continue;
     (sections[section] ??= []).push([label.replaceAll("S-", "Shift+"), description]);
   }
   find("#help-keys").replaceChildren(...Object.entries({ ...sections, ...PAGE_HELP }).map(section));
+}
+
+function showIntroduction(isLife: boolean): void {
+  const rule = status?.ruleName ?? "";
+  const otherRule =
+    "In every generation, all the cells change at once, each by what lies around it. This board " +
+    `does not run the Game of Life, but ${rule}. Choose “Why?” to see what that does to a cell.`;
+  setText("#help-title", isLife ? "The Game of Life" : `The rule ${rule}`);
+  setText("#help-other-rule", isLife ? "" : otherRule);
+  for (const part of findAll("#help-dialog .for-life")) part.hidden = !isLife;
+}
+
+/** A button's picture, its name and what it does. */
+function buttonLine(button: HTMLElement): HTMLElement {
+  const icon = button.querySelector("svg")?.cloneNode(true) ?? make("i");
+  const name = make("strong", button.ariaLabel ?? button.textContent.trim());
+  return make("li", icon, make("span", name, ` ${button.dataset.help ?? ""}`));
 }
 
 function section([title, lines]: [string, Line[]]): HTMLElement {

@@ -1,67 +1,115 @@
-// The built-in patterns, to open or to add to the board.
+// The catalogue of named patterns, to open or to add to the board. Of its thousands of cards, only
+// those that are scrolled to are made, and only those in view get their pictures.
 
-import type { BuiltIn } from "lidka";
+import type { CatalogueEntry } from "lidka";
 
-import { board, display } from "../board";
-import { find, fromTemplate, setText } from "../dom";
-import { session } from "../engine/client";
+import { display, focusBoard } from "../board";
+import { find, findAll, fromTemplate, make, setText, showBlob } from "../dom";
+import { askCatalogue } from "../engine/client";
+import { sentence } from "../notices";
 import { open, stamp } from "../opening";
-import { attempt } from "../notices";
 import { Dialog } from "./dialog";
 
 const [PREVIEW_WIDTH, PREVIEW_HEIGHT] = [208, 112];
+const CARDS_AT_ONCE = 24;
+/** A search waits this long for the next letter. */
+const TYPING_MILLISECONDS = 120;
 
 const dialog = new Dialog("library");
 const search = find("#library-search", HTMLInputElement);
-/** The address of each picture that has been drawn, by its pattern and look. */
-const previews = new Map<string, Promise<string>>();
-let listing = Promise.resolve();
+const [kinds, list] = [find("#library-kinds"), find("#library-list")];
+const cardWatcher = new IntersectionObserver(onScrolledTo, { root: list, rootMargin: "200px" });
 
-search.oninput = () => attempt((listing = list()));
+let kind: string | undefined;
+let found: CatalogueEntry[] = [];
+let typingTimer: number | undefined;
+
+search.oninput = () => {
+  clearTimeout(typingTimer);
+  typingTimer = window.setTimeout(() => dialog.report(listMatches()), TYPING_MILLISECONDS);
+};
 search.onkeydown = (event) => {
   if (event.key !== "Enter") return;
   event.preventDefault();
-  attempt(listing.then(() => dialog.element.querySelector<HTMLElement>(".card")?.click()));
+  clearTimeout(typingTimer);
+  // On a screen's own keyboard, that key means "search".
+  if (hasScreenKeyboard()) search.blur();
+  const openFirst = () => hasScreenKeyboard() || list.querySelector<HTMLElement>(".card")?.click();
+  dialog.report(listMatches().then(openFirst));
 };
 
-export async function showLibrary(): Promise<void> {
-  search.value = "";
+export function showLibrary(): void {
+  [search.value, kind] = ["", undefined];
   dialog.show();
-  // A keyboard on the screen would hide the patterns.
-  if (matchMedia("(pointer: coarse)").matches) find("#library-dialog .close").focus();
-  await list();
+  // That keyboard would hide the patterns.
+  if (hasScreenKeyboard()) find("#library-dialog .close").focus();
+  if (list.childElementCount === 0) setText("#library-count", "Loading…");
+  dialog.report(listKinds().then(listMatches));
 }
 
-async function list(): Promise<void> {
-  const found = await session.searchLibrary(search.value);
-  find("#library-list").replaceChildren(...found.map(card));
-  setText("#library-empty", found.length === 0 ? "No pattern matches that." : "");
+function hasScreenKeyboard(): boolean {
+  return matchMedia("(pointer: coarse)").matches;
 }
 
-function card({ name, description, credit }: BuiltIn): DocumentFragment {
-  const card = fromTemplate("#library-card");
+async function listKinds(): Promise<void> {
+  const all = await askCatalogue((jobs) => jobs.kinds());
+  const button = (chosen: string | undefined) => {
+    const button = make("button", sentence(chosen ?? "all"));
+    button.ariaPressed = String(chosen === kind);
+    button.onclick = () => {
+      kind = chosen;
+      for (const other of findAll("#library-kinds button")) {
+        other.ariaPressed = String(other === button);
+      }
+      dialog.report(listMatches());
+    };
+    return button;
+  };
+  kinds.replaceChildren(button(undefined), ...all.map((it) => button(it.kind)));
+}
+
+async function listMatches(): Promise<void> {
+  found = await askCatalogue((jobs) => jobs.search(search.value, kind));
+  const count = found.length === 1 ? "1 pattern" : `${found.length.toLocaleString("en")} patterns`;
+  setText("#library-count", found.length > 0 ? count : `No ${kind ?? "pattern"} matches that.`);
+  cardWatcher.disconnect();
+  list.replaceChildren();
+  addCards();
+  list.scrollTop = 0;
+}
+
+function addCards(): void {
+  const start = list.childElementCount;
+  for (const entry of found.slice(start, start + CARDS_AT_ONCE)) {
+    cardWatcher.observe(list.appendChild(card(entry)));
+  }
+}
+
+function onScrolledTo(entries: IntersectionObserverEntry[]): void {
+  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+    cardWatcher.unobserve(target);
+    dialog.report(drawPicture(target));
+    if (target === list.lastElementChild) addCards();
+  }
+}
+
+function card({ name, description, credit }: CatalogueEntry): HTMLElement {
+  const card = find("li", HTMLElement, fromTemplate("#library-card"));
   const part = (selector: string) => find(selector, HTMLElement, card);
+  const take = (use: (text: string) => Promise<void>) => () =>
+    dialog.finishWith(askCatalogue((jobs) => jobs.text(name)).then(use), () => focusBoard(false));
   part("strong").textContent = name;
   part("span").textContent = description;
   part("small").textContent = credit ?? "";
   part(".stamp").ariaLabel = `Add ${name} to the board`;
-  part(".card").onclick = () => dialog.finishWith(open(name));
-  part(".stamp").onclick = () => {
-    dialog.element.close();
-    board.focus();
-    attempt(stamp(name));
-  };
-  attempt(showPreview(find("img", HTMLImageElement, card), name));
+  part(".card").onclick = take(open);
+  part(".stamp").onclick = take(stamp);
   return card;
 }
 
-async function showPreview(image: HTMLImageElement, name: string): Promise<void> {
-  const { theme, density } = display;
-  const key = [name, theme, density].join();
-  const surface = { width: PREVIEW_WIDTH, height: PREVIEW_HEIGHT, density };
-  const draw = async () =>
-    URL.createObjectURL((await session.preview(`pattern=${name}`, surface, theme)).picture);
-  const address = previews.get(key) ?? draw();
-  previews.set(key, address);
-  image.src = await address;
+async function drawPicture(card: Element): Promise<void> {
+  const name = find("strong", HTMLElement, card).textContent;
+  const surface = { width: PREVIEW_WIDTH, height: PREVIEW_HEIGHT, density: display.density };
+  const { picture } = await askCatalogue((jobs) => jobs.preview(name, surface, display.theme));
+  showBlob(find("img", HTMLImageElement, card), picture);
 }

@@ -1,5 +1,6 @@
 // Opening a file, a text or earlier work.
 
+import { focusBoard } from "../board";
 import { find } from "../dom";
 import { open, openFiles, stamp } from "../opening";
 import { Dialog } from "./dialog";
@@ -16,7 +17,9 @@ input.onchange = () => {
 };
 dialog.onSubmit((button) => {
   const { value } = dialog.field("text");
-  dialog.finishWith(button === "stamp" ? stamp(value) : open(value));
+  // Enter then places the stamp, or runs the pattern.
+  const work = button === "stamp" ? stamp(value) : open(value);
+  dialog.finishWith(work, () => focusBoard(false));
 });
 
 export function showOpen(): void {

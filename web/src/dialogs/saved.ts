@@ -1,7 +1,7 @@
 // The lists of saved work in the Open dialog.
 
 import { display } from "../board";
-import { find, fromTemplate, make } from "../dom";
+import { find, fromTemplate, make, showBlob } from "../dom";
 import { runJob, session } from "../engine/client";
 import type { Version } from "../saves/store";
 import type { Dialog } from "./dialog";
@@ -115,9 +115,7 @@ export class SavedWork {
         const description = await describing.catch(() => undefined);
         if (!description) continue;
         const { picture, population, rule } = description;
-        const image = find("img", HTMLImageElement, element);
-        image.src = URL.createObjectURL(picture);
-        image.onload = () => URL.revokeObjectURL(image.src);
+        showBlob(find("img", HTMLImageElement, element), picture);
         find(".facts", HTMLElement, element).textContent = `Population ${population} · ${rule}`;
       }
     });

@@ -1,7 +1,8 @@
 // Choosing a generation, a rule and a board.
 
-import { find } from "../dom";
+import { find, fromTemplate } from "../dom";
 import { session } from "../engine/client";
+import { noteResult } from "../notices";
 import { splitRule, status } from "../status";
 import { Dialog } from "./dialog";
 
@@ -26,10 +27,11 @@ rule.oninput = edges.onchange = syncFields;
 dialog.onSubmit((button) => {
   const grid = width.disabled ? "" : `:${edges.value}${width.value},${height.value}`;
   const chosen = rule.value + grid;
-  dialog.finishWith(button === "random" ? session.loadRandom(chosen) : session.setRule(chosen));
+  const change = button === "random" ? session.loadRandom(chosen) : session.setRule(chosen);
+  dialog.finishWith(noteResult(change));
 });
 
-export async function showRule(): Promise<void> {
+export async function showRule(field: "rule" | "edges"): Promise<void> {
   // A grid that the fields cannot describe, such as a Klein bottle, stays in the rule's own text.
   const [name, grid] = splitRule(status?.rule ?? "");
   const [, kind = "", across = width.value, down = height.value] =
@@ -38,9 +40,31 @@ export async function showRule(): Promise<void> {
   [edges.value, width.value, height.value] = [kind, across, down];
   syncFields();
   dialog.show();
+  dialog.field(field).focus();
+  await listRuleFiles();
   if (known.length > 1) return;
   known.append(...(await session.namedRules()).map(({ name, rule }) => new Option(name, rule)));
   syncFields();
+}
+
+async function listRuleFiles(): Promise<void> {
+  const names = await session.ruleFileNames();
+  find("#rule-files").hidden = names.length === 0;
+  find("#rule-files ul").replaceChildren(...names.map(ruleFileRow));
+}
+
+function ruleFileRow(name: string): DocumentFragment {
+  const row = fromTemplate("#rule-file-row");
+  const [use, forget] = [find(".use", HTMLElement, row), find(".forget", HTMLElement, row)];
+  use.textContent = name;
+  use.onclick = () => {
+    rule.value = name;
+    rule.focus();
+    syncFields();
+  };
+  forget.ariaLabel = forget.title = `Forget ${name}`;
+  forget.onclick = () => dialog.attempt(session.forgetRuleFile(name).then(listRuleFiles));
+  return row;
 }
 
 function syncFields(): void {

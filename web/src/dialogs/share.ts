@@ -1,18 +1,17 @@
-// Sharing a link, and exporting a file.
-
-import { transfer } from "comlink";
+// Sharing a link, or the HTML that embeds it.
 
 import { addressOf } from "../address";
-import { display } from "../board";
-import { find, make, setText } from "../dom";
-import { runFullJob, runJob, session } from "../engine/client";
-import { waitFor } from "../notices";
+import { find, setText } from "../dom";
+import { session } from "../engine/client";
+import { waitFor } from "../waits";
 import { Dialog } from "./dialog";
 
 /** Browsers open no longer address than one or two million characters. */
 const LONGEST_LINK = 1_000_000;
 /** Many chat and mail programs cut a link at about this length. */
 const LONG_LINK = 2000;
+/** As wide as the article, up to a size that suits a desktop. */
+const FRAME_STYLE = "width: 100%; max-width: 640px; height: 400px; border: 0";
 
 const share = new Dialog("share");
 share.onSubmit((button) => share.attempt(button === "send" ? send() : copy(button)));
@@ -23,7 +22,7 @@ export async function showShare(): Promise<void> {
   const frame = addressOf(`${link}&embed`).replaceAll("&", "&amp;");
   share.field("link").value = addressOf(link);
   share.field("embed").value =
-    `<iframe src="${frame}" title="Game of Life" width="640" height="400"></iframe>`;
+    `<iframe src="${frame}" title="Game of Life" style="${FRAME_STYLE}"></iframe>`;
   const warning = "This link is long, and some programs may cut it. A file is safer.";
   setText("#share-note", link.length > LONG_LINK ? warning : "");
   share.show();
@@ -38,35 +37,4 @@ async function copy(field: string): Promise<void> {
   if (!isSecureContext) throw new Error("a page without HTTPS may not copy: select the text");
   await navigator.clipboard.writeText(share.field(field).value);
   setText("#share-note", "Copied.");
-}
-
-type Format = "rle" | "mc" | "png" | "gif";
-
-const exporting = new Dialog("save");
-exporting.onSubmit((button) => exporting.finishWith(download(button as Format)));
-
-export function showExport(): void {
-  exporting.show();
-}
-
-/** Closing the dialog cancels an export that is under way. */
-async function download(format: Format): Promise<void> {
-  const controller = new AbortController();
-  exporting.element.addEventListener("close", () => controller.abort(), { once: true });
-  const { name } = await session.notes();
-  const file = await write(format, controller.signal);
-  const anchor = make("a");
-  anchor.href = URL.createObjectURL(file);
-  anchor.download = `${name?.slice(0, 60).replace(/\.(rle|mc)$/, "") ?? "pattern"}.${format}`;
-  anchor.click();
-  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
-}
-
-async function write(format: Format, signal: AbortSignal): Promise<Blob> {
-  const cells = await session.file();
-  const file = transfer(cells, [cells.buffer]);
-  if (format === "png") return runFullJob(signal, (jobs) => jobs.png(file, display.theme));
-  if (format !== "gif") return runJob(signal, (jobs) => jobs.text(file, format));
-  const [frames, step] = [Number(exporting.field("frames").value), exporting.field("step").value];
-  return runFullJob(signal, (jobs) => jobs.gif(file, display.theme, frames, step));
 }

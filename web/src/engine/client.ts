@@ -14,6 +14,10 @@ function startWorker(name: "session" | "jobs"): Worker {
   return new Worker(new URL("worker.ts", import.meta.url), { type: "module", name });
 }
 
+function startFullWorker(): Worker {
+  return new Worker(new URL("full.worker.ts", import.meta.url), { type: "module" });
+}
+
 /** Starts a worker for the game, in place of any that there was. */
 export function connect(onCrash: () => void): void {
   worker?.terminate();
@@ -32,11 +36,25 @@ export function runFullJob<Result>(
   signal: AbortSignal,
   job: (jobs: Remote<FullJobs>) => Promise<Result>,
 ) {
-  return runIn(
-    new Worker(new URL("full.worker.ts", import.meta.url), { type: "module" }),
-    signal,
-    job,
-  );
+  return runIn(startFullWorker(), signal, job);
+}
+
+let catalogue: { worker: Worker; jobs: Remote<FullJobs>; failure: Promise<never> } | undefined;
+
+/** Runs a short job in a worker that is kept for the next, unless the job fails. */
+export async function askCatalogue<Result>(job: (jobs: Remote<FullJobs>) => Promise<Result>) {
+  if (!catalogue) {
+    const worker = startFullWorker();
+    catalogue = { worker, jobs: wrap(worker), failure: failureOf(worker) };
+  }
+  const { worker, jobs, failure } = catalogue;
+  try {
+    return await Promise.race([job(jobs), failure]);
+  } catch (error) {
+    worker.terminate();
+    catalogue = undefined;
+    throw error;
+  }
 }
 
 async function runIn<Api, Result>(
@@ -44,14 +62,19 @@ async function runIn<Api, Result>(
   signal: AbortSignal,
   job: (jobs: Remote<Api>) => Promise<Result>,
 ): Promise<Result> {
-  const stopped = new Promise<never>((_, reject) => {
+  const aborted = new Promise<never>((_, reject) => {
     signal.addEventListener("abort", () => reject(signal.reason as Error));
-    worker.addEventListener("error", () => reject(new Error("the engine could not be started")));
   });
   try {
     signal.throwIfAborted();
-    return await Promise.race([job(wrap(worker)), stopped]);
+    return await Promise.race([job(wrap(worker)), aborted, failureOf(worker)]);
   } finally {
     worker.terminate();
   }
+}
+
+function failureOf(worker: Worker): Promise<never> {
+  return new Promise((_, reject) => {
+    worker.addEventListener("error", () => reject(new Error("the engine could not be started")));
+  });
 }

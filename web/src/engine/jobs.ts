@@ -1,9 +1,10 @@
 // Long jobs on a copy of the pattern. Each has a worker to itself, so the game runs on meanwhile,
 // and ending the worker both cancels the job and returns its memory.
 
-import init, { Pattern } from "#game";
+import init, { Game, Pattern, type Theme } from "#game";
 
 import { preview } from "./preview";
+import type { Surface } from "./protocol";
 import { catchTraps } from "./wasm";
 
 export const jobs = {
@@ -12,7 +13,11 @@ export const jobs = {
     return new Blob([catchTraps(() => Pattern.read(file).text(format))]);
   },
 
-  preview,
+  /** A picture of the whole pattern in a link, with its figures. */
+  async preview(link: string, surface: Surface, theme: Theme) {
+    await init();
+    return preview(() => new Game(link, surface.width, surface.height), surface, theme);
+  },
 };
 
 export type Jobs = typeof jobs;

@@ -5,6 +5,9 @@ import type { Graph, Notes, Scene, Status, Theme, Why } from "lidka";
 /** A position in the editor's pixels, from the board's top-left corner. */
 export type Pixel = [x: number, y: number];
 
+/** A cell's column and row. */
+export type Cell = [x: number, y: number];
+
 /** The board's size in the editor's pixels, each of which is `density` of the screen's across. */
 export interface Surface {
   width: number;
@@ -36,6 +39,8 @@ export interface Frame {
   isSaved: boolean;
   /** Whether leaving the page now would lose a drawing. */
   hasUnsavedDrawing: boolean;
+  /** Why the last save failed, if it did. */
+  saveProblem: string | undefined;
   name: Notes["name"];
   /** The colour of each state. */
   colours: string[];

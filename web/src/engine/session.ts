@@ -2,14 +2,15 @@
 // whenever the page is ready for one and something has changed, and saves as it goes.
 
 import { transfer } from "comlink";
-import init, { bindings, Game, namedRules, Pattern, searchLibrary } from "#game";
+import init, { bindings, Game, namedRules, Pattern } from "#game";
 import type { Action, Gesture, Notes } from "#game";
 
 import { Autosave } from "../saves/autosave";
 import { migrate } from "../saves/migration";
+import { RuleFiles } from "../saves/rule-files";
 import * as store from "../saves/store";
+import { cellsAfter } from "./cells";
 import { paint, textsOf } from "./painter";
-import { preview } from "./preview";
 import { type StartOptions, type Display, type Frame, messageOf, type Pixel } from "./protocol";
 import { catchTraps, isTrap, useAndFree } from "./wasm";
 
@@ -24,14 +25,15 @@ export class Session {
   private game!: Game;
   private display!: Display;
   private autosave: Autosave | undefined;
-  private readonly ruleFiles: string[] = [];
+  private readonly ruleFiles = new RuleFiles();
+  private beforePress = { timeline: 0, isRunning: false };
   private lastMove = 0;
   private problems: string[] = [];
   private hasChanged = true;
   private onChange: (() => void) | undefined;
   private workTimer: ReturnType<typeof setTimeout> | undefined;
   private isWorkPosted = false;
-  private hasFailedToSave = false;
+  private saveProblem: string | undefined;
   /** A message to oneself lets other messages in first, without the delay that a timer adds. */
   private readonly soon = new MessageChannel();
 
@@ -46,6 +48,8 @@ export class Session {
       this.work();
     };
     if (tab !== undefined) {
+      // If the storage is off, the first save says so.
+      await this.ruleFiles.restore().catch(() => undefined);
       await migrate().catch((error: unknown) => {
         this.problems.push(`Some earlier work cannot be listed yet: ${causeOf(error)}`);
       });
@@ -89,9 +93,13 @@ export class Session {
   /** Waits until there is something new to show. */
   async nextFrame(): Promise<Frame> {
     if (!this.hasChanged) await new Promise<void>((resolve) => (this.onChange = resolve));
+    return catchTraps(() => this.frame());
+  }
+
+  private frame(): Frame {
     const { game, display, autosave, lastMove, problems } = this;
     [this.hasChanged, this.problems] = [false, []];
-    const scene = catchTraps(() => game.scene(display.theme, ...(display.asked ?? [])));
+    const scene = game.scene(display.theme, ...(display.asked ?? []));
     const status = game.status();
     const frame = {
       picture: paint(scene, display),
@@ -100,9 +108,8 @@ export class Session {
       status,
       timeline: game.timeline,
       isSaved: autosave?.isSaved ?? false,
-      hasUnsavedDrawing:
-        autosave !== undefined &&
-        (autosave.hasUnwrittenDrawing || (status.isDrawn && !autosave.isSaved)),
+      hasUnsavedDrawing: this.hasUnsavedDrawing(status),
+      saveProblem: this.saveProblem,
       name: this.notes().name,
       colours: game.colours(display.theme),
       graph: game.graph(),
@@ -136,12 +143,13 @@ export class Session {
     this.change((game) => game.setDrawingState(state));
   }
 
-  setRule(rule: string): void {
-    this.change((game) => game.setRule(rule, this.ruleFiles));
+  /** This and `loadRandom` return any notice about what became of the cells. */
+  setRule(rule: string): string | undefined {
+    return this.change((game) => game.setRule(rule, this.ruleFiles.texts));
   }
 
-  loadRandom(rule = this.game.status().rule): void {
-    this.change((game) => game.loadRandom(RANDOM_DENSITY, rule, this.ruleFiles));
+  loadRandom(rule = this.game.status().rule): string | undefined {
+    return this.change((game) => game.loadRandom(RANDOM_DENSITY, rule, this.ruleFiles.texts));
   }
 
   pan(move: number, by: Pixel): void {
@@ -155,6 +163,7 @@ export class Session {
   }
 
   press(at: Pixel, gesture: Gesture): void {
+    this.beforePress = { timeline: this.game.timeline, isRunning: this.game.status().isRunning };
     this.change((game) => game.press(...at, gesture));
   }
 
@@ -166,6 +175,14 @@ export class Session {
     this.change((game) => game.release());
   }
 
+  /** Ends a press that turned out to be half of a pinch, and undoes whatever it drew. */
+  cancelPress(): void {
+    this.release();
+    if (this.game.timeline === this.beforePress.timeline) return;
+    this.perform("undo");
+    if (this.beforePress.isRunning) this.perform("run-or-pause");
+  }
+
   /** Starts again from a link, and returns any notice about how it was read. */
   follow(link: string): string | undefined {
     this.change((game) => game.follow(link));
@@ -175,6 +192,12 @@ export class Session {
   /** Saves any change now. */
   async save(): Promise<void> {
     await this.autosave?.flush();
+  }
+
+  /** Whether leaving the page now would lose a drawing. */
+  hasUnsavedDrawing({ isDrawn } = this.game.status()): boolean {
+    const { autosave } = this;
+    return !!autosave && (autosave.hasUnwrittenDrawing || (isDrawn && !autosave.isSaved));
   }
 
   async listSaves() {
@@ -239,7 +262,7 @@ export class Session {
   }
 
   private read(content: string | Uint8Array): Pattern {
-    const reading = { ruleFiles: this.ruleFiles };
+    const reading = { ruleFiles: this.ruleFiles.texts };
     return catchTraps(() =>
       typeof content === "string"
         ? Pattern.parse(content, reading)
@@ -254,9 +277,9 @@ export class Session {
     else useAndFree(pattern.withName(source.name.replace(/\.\w+(\.gz)?$/, "")), load);
   }
 
-  async addRuleFile(file: Blob): Promise<void> {
-    this.ruleFiles.unshift(await file.text());
-  }
+  readonly addRuleFile = async (file: Blob) => this.ruleFiles.add(await file.text());
+  readonly forgetRuleFile = (name: string) => this.ruleFiles.forget(name);
+  readonly ruleFileNames = () => this.ruleFiles.names;
 
   notes(): Notes {
     const notes = useAndFree(this.game.pattern(), (pattern) => pattern.notes);
@@ -286,23 +309,24 @@ export class Session {
   }
 
   link(longest: number): string {
-    const link = `${catchTraps(() => this.game.drawingFields())}&${this.game.placeFields()}`;
+    const link = `${catchTraps(() => this.game.drawingFields())}&${this.game.sharedPlaceFields()}`;
     if (link.length > longest) throw new Error("this pattern is too large for a link: export it");
     return link;
   }
 
-  readonly preview = preview;
+  readonly cellsAfter = cellsAfter;
   readonly bindings = bindings;
   readonly namedRules = namedRules;
-  readonly searchLibrary = searchLibrary;
 
   private change<Result>(change: (game: Game) => Result, saveWithin = 0): Result {
     try {
       return catchTraps(() => change(this.game));
     } finally {
       this.noteChange();
-      this.autosave?.noteChange(saveWithin);
-      this.scheduleWork();
+      catchTraps(() => {
+        this.autosave?.noteChange(saveWithin);
+        this.scheduleWork();
+      });
     }
   }
 
@@ -338,12 +362,8 @@ export class Session {
   }
 
   private noteSaved(errors: unknown[]): void {
-    if (errors.length > 0 && !this.hasFailedToSave) {
-      this.problems.push(
-        `Your work will not survive a reload, so export it: ${causeOf(errors[0])}`,
-      );
-    }
-    this.hasFailedToSave = errors.length > 0;
+    const warning = "Your work will not survive a reload, so export it";
+    this.saveProblem = errors.length > 0 ? `${warning}: ${causeOf(errors[0])}` : undefined;
     this.noteChange();
   }
 }

@@ -5,16 +5,23 @@ export function useAndFree<T extends { free(): void }, Result>(
   value: T,
   use: (value: T) => Result,
 ) {
+  let hasTrapped = false;
   try {
     return use(value);
+  } catch (error) {
+    hasTrapped = isTrap(error);
+    throw error;
   } finally {
-    value.free();
+    // A trap leaves the object borrowed, and the error from freeing it would hide the trap.
+    if (!hasTrapped) value.free();
   }
 }
 
 /** Whether the module was cut off in the middle of a call, after which it cannot be trusted. */
 export function isTrap(error: unknown): boolean {
-  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+  if (error instanceof WebAssembly.RuntimeError) return true;
+  // A full stack is an InternalError in Firefox, and a RangeError elsewhere.
+  return error instanceof Error && ["InternalError", "RangeError"].includes(error.name);
 }
 
 /** Makes a call. A trap becomes a readable error, and then crashes the worker so that it restarts. */
