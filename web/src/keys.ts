@@ -32,8 +32,8 @@ export function listenToKeys(bindings: Binding[]): void {
     if (CONTROL_KEYS.includes(key) && !isOnBoard && event.target !== document.body) return;
     if (key === "Control+c" && getSelection()?.isCollapsed === false) return;
     // Otherwise the next Enter would press the button that was last used, which may be Clear.
-    if (key !== "Escape") focusBoard(true);
-    doesTabStep = key !== "Escape";
+    if (key !== "Escape" && event.target instanceof HTMLButtonElement) focusBoard(true);
+    doesTabStep = document.activeElement === board && key !== "Escape";
     event.preventDefault();
     run(command);
   });

@@ -25,9 +25,9 @@ let hasAskedToKeepStorage = false;
 
 /** The Gosper gun on a wide screen, and otherwise an oscillator with cells large enough to tap. */
 function welcomeLink(): string {
-  if (display.width < 700) return "pattern=figure-eight&x=3&y=3&zoom=5";
+  if (display.width < 640) return "pattern=figure-eight&x=3&y=3&zoom=5";
   // On a low screen the gun lies in the middle, clear of the tools, with fewer gliders below it.
-  return `pattern=gosper-gun&generation=90&x=20&y=${display.height < 560 ? 4 : 14}&zoom=4`;
+  return `pattern=gosper-gun&generation=90&x=20&y=${display.height < 560 ? 6 : 14}&zoom=4`;
 }
 
 async function start(link: string | undefined, isRecovery: boolean): Promise<void> {
@@ -108,9 +108,16 @@ async function main(): Promise<void> {
   // A phone may close a hidden page without any further event.
   document.addEventListener("visibilitychange", () => attempt(session.save()));
   const endWelcome = () => (find("#welcome").hidden = true);
-  for (const event of ["click", "keydown", "paste", "drop"]) addEventListener(event, endWelcome);
+  for (const event of ["click", "keydown", "paste", "drop", "hashchange"])
+    addEventListener(event, endWelcome);
+  // A finger's stroke makes no click.
+  board.addEventListener("pointerup", endWelcome);
   attempt(showFrames());
-  if (!isEmbedded) attempt(import("./offline").then((it) => it.keepForOffline()));
+  if (isEmbedded) return;
+  attempt(
+    import("./offline").then((it) => it.keepForOffline()),
+    "Lidka will not work offline",
+  );
 }
 
 attempt(main(), "Lidka cannot start in this browser");

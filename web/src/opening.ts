@@ -91,7 +91,8 @@ async function take<Result>(file: File, use: (file: File) => Promise<Result>): P
 async function useRules(names: string[]): Promise<void> {
   const [first] = names;
   if (first === undefined) return;
-  if (waiting && names.some((name) => waiting?.problem.includes(name))) return waiting.retry();
+  if (waiting && names.some((name) => waiting?.problem.includes(`"${name}"`)))
+    return waiting.retry();
   const accept = () => noteResult(session.setRule(first));
   if (names.length > 1) note(`Kept ${names.length} rules.`);
   else if (status?.population === "0") await accept();

@@ -82,8 +82,8 @@ function onDown(event: PointerEvent): void {
 function begin(purpose: Purpose, at: Pixel, path: Pixel[] = []): void {
   hold = { kind: purpose };
   if (purpose === "pan") return;
+  dismiss();
   if (purpose !== "carry") {
-    dismiss();
     carried = undefined;
     attempt(session.press(at, purpose));
   }

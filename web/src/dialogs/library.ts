@@ -8,9 +8,9 @@ import { find, findAll, fromTemplate, make, setText, showBlob } from "../dom";
 import { askCatalogue } from "../engine/client";
 import { sentence } from "../notices";
 import { open, stamp } from "../opening";
+import { measure } from "../surface";
 import { Dialog } from "./dialog";
 
-const [PREVIEW_WIDTH, PREVIEW_HEIGHT] = [208, 112];
 const CARDS_AT_ONCE = 24;
 /** A search waits this long for the next letter. */
 const TYPING_MILLISECONDS = 120;
@@ -109,7 +109,8 @@ function card({ name, description, credit }: CatalogueEntry): HTMLElement {
 
 async function drawPicture(card: Element): Promise<void> {
   const name = find("strong", HTMLElement, card).textContent;
-  const surface = { width: PREVIEW_WIDTH, height: PREVIEW_HEIGHT, density: display.density };
+  const image = find("img", HTMLImageElement, card);
+  const surface = measure(image);
   const { picture } = await askCatalogue((jobs) => jobs.preview(name, surface, display.theme));
-  showBlob(find("img", HTMLImageElement, card), picture);
+  showBlob(image, picture);
 }

@@ -163,7 +163,10 @@ function addPlayer(
     running = undefined;
   };
   page.addButton("Run", async (button) => {
-    if (running) return stop();
+    if (running) {
+      stop();
+      return;
+    }
     const run = (running = { button });
     button.textContent = "Stop";
     for (let tick = 0; running === run && page.isOpen; tick++) {

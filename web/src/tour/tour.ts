@@ -25,7 +25,10 @@ export function showTour(): void {
 function showLesson(index: number): void {
   const lesson = LESSONS[index];
   place = lesson ? index : 0;
-  if (!lesson) return dialog.element.close();
+  if (!lesson) {
+    dialog.element.close();
+    return;
+  }
   const isLast = index === LESSONS.length - 1;
   setText("#tour-place", `${index + 1} of ${LESSONS.length}`);
   setText("#tour-title", lesson.title);

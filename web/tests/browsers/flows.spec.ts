@@ -75,8 +75,10 @@ test("the library, Identify, Export and the tour work offline after one visit", 
   await life.expectText("#identity", /loafer.*period 7/is);
   // WebDriver has no way to a download, so this reads the file that the link would have saved.
   await life.evaluate(() => {
-    HTMLAnchorElement.prototype.click = async function () {
-      document.title = (await (await fetch(this.href)).text()).slice(0, 6);
+    HTMLAnchorElement.prototype.click = function () {
+      void fetch(this.href).then(
+        async (file) => (document.title = (await file.text()).slice(0, 6)),
+      );
     };
   });
   await life.command("save");
