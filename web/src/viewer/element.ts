@@ -138,6 +138,7 @@ class LidkaViewer extends HTMLElement {
   }
 
   #take(input: Input): void {
+    this.#error.textContent = "";
     if (this.#player) this.#player.take(input);
     else this.#source?.inputs.push(input);
   }

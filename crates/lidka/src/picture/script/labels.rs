@@ -147,9 +147,13 @@ impl Script {
 
 /// A text with the figures and names that `#G` and the like stand for.
 pub(super) fn filled_in(text: &str, cells: &Pattern, elapsed: u64) -> String {
-    let note = |note: &Option<String>| note.clone().unwrap_or_default();
+    let note =
+        |note: &Option<String>| note.iter().flat_map(|it| it.chars()).take(LONGEST_TEXT).collect();
     let (mut filled, mut rest) = (String::new(), text);
-    while let Some((before, after)) = rest.split_once('#') {
+    // No character takes more than four bytes.
+    while let Some((before, after)) =
+        rest.split_once('#').filter(|_| filled.len() < 4 * LONGEST_TEXT)
+    {
         let value = match after.bytes().next() {
             Some(b'G') => Some(elapsed.to_string()),
             Some(b'I') => Some(cells.generation().to_string()),
@@ -161,8 +165,7 @@ pub(super) fn filled_in(text: &str, cells: &Pattern, elapsed: u64) -> String {
             _ => None,
         };
         rest = &after[usize::from(value.is_some())..];
-        filled += before;
-        filled.extend(value.as_deref().unwrap_or("#").chars().take(LONGEST_TEXT));
+        filled.extend([before, value.as_deref().unwrap_or("#")]);
     }
     let symbols = filled.chars().chain(rest.chars()).take(LONGEST_TEXT);
     symbols.map(|symbol| if symbol.is_control() && symbol != '\n' { ' ' } else { symbol }).collect()
