@@ -227,6 +227,7 @@ impl Editor {
             self.suit_stamp_to_rule();
         }
         self.continuing = None;
+        self.follow_script();
         self.set_drawing_state(self.drawing_state);
         self.note_population();
     }
