@@ -107,7 +107,8 @@ class LidkaViewer extends HTMLElement {
 
   async #open(link: string): Promise<void> {
     this.#close();
-    const source = (this.#source = { link, inputs: [] });
+    const source = { link, inputs: new Array<Input>() };
+    this.#source = source;
     const screen: Screen = {
       surface: () => measure(this.#board),
       theme: () => this.#theme(),
@@ -118,7 +119,10 @@ class LidkaViewer extends HTMLElement {
     try {
       if (!this.textContent.trim()) throw new Error("the viewer has no text in it");
       const { player, name, notice } = await Player.open(link, screen);
-      if (source !== this.#source) return player.close();
+      if (source !== this.#source) {
+        player.close();
+        return;
+      }
       this.#figure.ariaLabel = name ?? "Life pattern";
       this.#notice.textContent = notice ?? "";
       this.#player = player;
