@@ -72,22 +72,23 @@ where
 /// The pattern of any collection of `(x, y)` or `(x, y, state)`.
 pub fn read_cells(cells: &Object, rule: Rule, memory: Option<u64>) -> Result<Pattern> {
     static COORDINATES: Callable = Callable::new("lidka._arrays", "coordinates");
-    let array = COORDINATES.call(cells.py(), (cells,))?;
-    let array: PyReadonlyArray2<i64> = array.extract()?;
-    let records = array.as_array();
+    let batches = COORDINATES.call(cells.py(), (cells,))?.try_iter()?.unbind();
+    let next_batch = |py: Python<'_>| -> Result<Option<Vec<_>>> {
+        let Some(batch) = batches.bind(py).clone().next() else { return Ok(None) };
+        let batch: PyReadonlyArray2<i64> = batch?.extract()?;
+        let cell = |record: ArrayView1<i64>| {
+            (record[0], record[1], record.get(2).map_or(1, |&state| state as u8))
+        };
+        Ok(Some(batch.as_array().outer_iter().map(cell).collect()))
+    };
     watched(cells.py(), |watch| {
-        /// Reading the clock costs more than placing a cell.
-        const CELLS_BETWEEN_CHECKS: usize = 4096;
-        let mut outcome = Ok(());
-        let cells = records.outer_iter().enumerate().map_while(|(index, record)| {
-            if index % CELLS_BETWEEN_CHECKS == 0 {
-                outcome = watch.check();
-            }
-            let state = record.get(2).map_or(1, |&state| state as u8);
-            outcome.is_ok().then(|| (record[0], record[1], state))
+        let mut failure = None;
+        let batches = std::iter::from_fn(|| {
+            let batch = watch.check().and_then(|()| Python::attach(next_batch));
+            batch.map_err(|error| failure = Some(error)).ok()?
         });
-        let pattern = Pattern::from_states_within(cells, rule, memory);
-        outcome.and_then(|()| Ok(pattern?))
+        let pattern = Pattern::from_states_within(batches.flatten(), rule, memory);
+        failure.map_or_else(|| Ok(pattern?), Err)
     })
 }
 

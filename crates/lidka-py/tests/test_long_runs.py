@@ -38,6 +38,13 @@ def test_scattered_cells_and_long_series_are_refused_past_the_cap():
         Pattern("glider").population_series(16_000_000, memory="32MiB")
 
 
+def test_a_generator_of_cells_is_read_only_as_far_as_the_cap():
+    cells = ((64 * x, 0) for x in range(10**7))
+    with pytest.raises(MemoryError, match="memory cap"):
+        Pattern.from_cells(cells, memory="32MiB")
+    assert next(cells)[0] < 64 * 10**6
+
+
 def test_a_pattern_saved_under_a_cap_loads_whole(tmp_path):
     soup = Pattern.random(4000, 4000, 0.05, seed=1)
     soup.save(tmp_path / "tight.mc", memory="1MiB")

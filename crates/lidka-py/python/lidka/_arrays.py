@@ -1,10 +1,14 @@
 """Brings what callers pass as arrays into the few forms that the native half reads in place."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+# Cells are converted this many at a time, so that a long generator keeps to the memory cap.
+BATCH = 1 << 16
 
 
 def states(cells: ArrayLike) -> tuple[NDArray[Any], bool]:
@@ -24,12 +28,16 @@ def states(cells: ArrayLike) -> tuple[NDArray[Any], bool]:
     return np.require(array, array.dtype.newbyteorder("="), "A"), False
 
 
-def coordinates(cells: Iterable[Any]) -> NDArray[np.int64]:
-    """Rows of (x, y), or of (x, y, state) with each state in a byte's range."""
-    is_ordered = isinstance(cells, Sequence) or hasattr(cells, "__array__")
-    array = np.asarray(cells if is_ordered else list(cells))
-    if array.shape[:1] == (0,):
-        return np.empty((0, 2), np.int64)
+def coordinates(cells: Iterable[Any]) -> Iterator[NDArray[np.int64]]:
+    """Batches of rows of (x, y), or of (x, y, state) with each state in a byte's range."""
+    if hasattr(cells, "__array__"):
+        array = np.atleast_1d(np.asarray(cells))
+        return (_checked(array[start : start + BATCH]) for start in range(0, len(array), BATCH))
+    rest = iter(cells)
+    return (_checked(np.asarray(rows)) for rows in iter(lambda: list(islice(rest, BATCH)), []))
+
+
+def _checked(array: NDArray[Any]) -> NDArray[np.int64]:
     if array.ndim != 2 or array.shape[1] not in (2, 3):
         raise ValueError(f"cells must be (x, y) or (x, y, state), not of the shape {array.shape}")
     if array.dtype.kind not in "iu" or int(array.max()) > np.iinfo(np.int64).max:
