@@ -6,12 +6,13 @@ use std::num::NonZeroU64;
 use lidka::Options;
 use lidka::analysis::{Identifier, Tally};
 use lidka::count::with_commas;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
-use crate::numbers::{Bounds, Whole, duration};
+use crate::numbers::{Bounds, Digits, duration};
 use crate::pattern::Pattern;
 
 /// What a pattern is or becomes. It has the fields of `lidka identify --json`, where they apply.
@@ -22,7 +23,6 @@ pub struct Identity {
     /// Still life, oscillator, spaceship, settles, gun, puffer, linear growth or unsettled.
     kind: String,
     /// The answer in one line.
-    #[serde(skip_deserializing)]
     headline: String,
     name: Option<String>,
     apgcode: Option<String>,
@@ -44,35 +44,26 @@ pub struct Identity {
     strict_volatility: Option<f64>,
     symmetry: Option<String>,
     /// The box around all the phases of one period.
-    #[serde(skip_deserializing)]
     bounds: Option<Bounds>,
     min_rule: Option<String>,
     max_rule: Option<String>,
     /// The first generation from which only periodic objects and escaping spaceships remain.
     lifespan: Option<f64>,
-    #[serde(default, deserialize_with = "from_digits")]
-    #[tsify(type = "bigint")]
-    final_population: Option<Whole>,
+    #[tsify(type = "bigint | undefined")]
+    final_population: Option<Digits>,
     /// The objects that it is made of or leaves, by apgcode.
     census: Option<BTreeMap<String, f64>>,
     /// The mean gain of cells in a period.
     growth: Option<f64>,
     /// How far an unsettled pattern was examined.
-    #[serde(default, deserialize_with = "from_digits")]
-    #[tsify(type = "bigint")]
-    generations: Option<Whole>,
+    #[tsify(type = "bigint | undefined")]
+    generations: Option<Digits>,
     /// Why it is unsettled or lacks details: generations, time, memory, size or period.
     limit: Option<String>,
     /// For display: each figure that is known, after its label.
-    #[serde(skip_deserializing)]
     facts: Vec<(String, String)>,
     /// For display: the count, common name and apgcode of each kind of object in the census.
-    #[serde(skip_deserializing)]
     objects: Vec<(String, String, String)>,
-}
-
-fn from_digits<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<Whole>, D::Error> {
-    String::deserialize(json).map(|digits| Some(Whole::of(digits)))
 }
 
 /// When to give up. With none of these, after a million generations or ten seconds.
@@ -96,20 +87,14 @@ impl Pattern {
         let identity = identifier.identify(&self.inner, |_| true)?;
         let rows =
             identity.objects_worth_listing().map(|census| Tally::table(census, self.inner.rule()));
-        let objects = rows.iter().flatten().map(|row| {
-            (with_commas(row.count), row.name.unwrap_or_default().into(), row.apgcode.into())
-        });
-        let bounds = match &identity {
-            lidka::Identity::Periodic(periodic) => periodic.bounds.clone(),
-            _ => None,
-        };
-        let answer = Identity {
-            headline: identity.headline(),
-            bounds: bounds.map(Bounds::from),
-            facts: identity.facts().into_iter().map(|(label, fact)| (label.into(), fact)).collect(),
-            objects: objects.collect(),
-            ..serde_json::from_str(&identity.to_json())?
-        };
-        Ok(answer.into_ts()?)
+        let objects = rows
+            .iter()
+            .flatten()
+            .map(|row| json!([with_commas(row.count), row.name.unwrap_or_default(), row.apgcode]));
+        let mut fields: Value = identity.to_json().parse()?;
+        fields["headline"] = identity.headline().into();
+        fields["facts"] = json!(identity.facts());
+        fields["objects"] = objects.collect();
+        Ok(serde_json::from_value::<Identity>(fields)?.into_ts()?)
     }
 }

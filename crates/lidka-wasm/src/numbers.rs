@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use lidka::{BigInt, BigUint, Rect};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -49,40 +49,45 @@ impl Coordinate {
     }
 }
 
-/// A whole number as a field: a `bigint` on the way out, and any exact number on the way in.
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(transparent)]
-pub struct Whole(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
+/// A whole number in a result, which is read from decimal digits and goes out as a `bigint`.
+#[derive(Debug, Deserialize)]
+pub struct Digits(String);
 
-impl Whole {
-    pub fn of(number: impl Display) -> Self {
-        Self(bigint(number))
+impl Serialize for Digits {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serde_wasm_bindgen::preserve::serialize(&bigint(&self.0), serializer)
     }
 }
 
 /// A rectangle of cells, from its top-left one.
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Deserialize, Serialize, Tsify)]
 pub struct Bounds {
     #[tsify(type = "bigint")]
-    x: Whole,
+    x: Digits,
     #[tsify(type = "bigint")]
-    y: Whole,
+    y: Digits,
     #[tsify(type = "bigint")]
-    width: Whole,
+    width: Digits,
     #[tsify(type = "bigint")]
-    height: Whole,
+    height: Digits,
 }
 
 impl From<Rect> for Bounds {
     fn from(Rect { x, y, width, height }: Rect) -> Self {
-        let (width, height) = (Whole::of(width), Whole::of(height));
-        Self { x: Whole::of(x), y: Whole::of(y), width, height }
+        let digits = |number: &dyn Display| Digits(number.to_string());
+        Self { x: digits(&x), y: digits(&y), width: digits(&width), height: digits(&height) }
     }
 }
 
 pub fn bounds(rect: Option<Rect>) -> Result<Option<Ts<Bounds>>> {
     Ok(rect.map(|rect| Bounds::from(rect).into_ts()).transpose()?)
 }
+
+/// A [`Coordinate`] in an argument's field.
+#[cfg(feature = "full")]
+#[derive(Debug, Deserialize)]
+#[serde(transparent)]
+struct Whole(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
 
 /// A rectangle as an argument. Any `Bounds` will do.
 #[cfg(feature = "full")]
