@@ -3,6 +3,7 @@
 import type { Action, KeyRequest } from "lidka";
 
 import { display, focusBoard, setDisplay } from "./board";
+import { showGoToCell, toggleCircuits } from "./circuits/panel";
 import { copy } from "./clipboard";
 import { showExport } from "./dialogs/export";
 import { showAbout, showHelp } from "./dialogs/help";
@@ -17,7 +18,7 @@ import { attempt, dismiss, dismissError, noteResult } from "./notices";
 import { toggleTheme } from "./theme";
 import { chooseTool, type Tool, tool } from "./tools";
 
-type PageCommand = "about" | "grid" | "share" | "theme" | "tour" | "why";
+type PageCommand = "about" | "circuits" | "grid" | "share" | "theme" | "tour" | "why";
 export type Command = Action | KeyRequest | PageCommand;
 
 /** The editor's actions to which the page adds something. */
@@ -26,9 +27,11 @@ type Extended = "cancel" | "copy" | "cut";
 const handlers: Record<KeyRequest | PageCommand | Extended, () => unknown> = {
   about: showAbout,
   cancel: () => closeIdentity() || session.perform("cancel"),
+  circuits: toggleCircuits,
   copy: () => copy("copy"),
   cut: () => copy("cut"),
   "go-to": showGoTo,
+  "go-to-cell": showGoToCell,
   graph: toggleGraph,
   grid: () => showRule("edges"),
   help: showHelp,

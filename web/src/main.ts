@@ -3,6 +3,7 @@
 import { addressOf, forgetLink, isEmbedded, readLink, tabIds } from "./address";
 import { board, display, setDisplay, setLive, showPicture } from "./board";
 import { listenForPastes } from "./clipboard";
+import { showCircuits } from "./circuits/panel";
 import { listenToButtons } from "./commands";
 import { find } from "./dom";
 import { enterEmbed } from "./embed";
@@ -70,6 +71,7 @@ async function showFrames(): Promise<never> {
     const frame = await session.nextFrame();
     showPicture(frame);
     showStatus(frame);
+    showCircuits(frame);
     dropStaleIdentity(frame.timeline);
     hasUnsavedDrawing = frame.hasUnsavedDrawing;
     if (frame.status.isDrawn && !isEmbedded) askToKeepStorage();

@@ -112,7 +112,7 @@ function onMove(event: PointerEvent): void {
 
 function hover(at: Pixel, time: number): void {
   carried = status?.hasStamp ? { at, since: time, rest: restingPlace(time) } : undefined;
-  attempt(session.movePointer(at));
+  attempt(session.hover(at));
   if (!status?.hasStamp && tool === "why") setDisplay({ asked: at });
 }
 
@@ -126,7 +126,7 @@ function onLeave(event: PointerEvent): void {
   if (event.pointerType === "touch" || !carried || !status?.hasStamp) return;
   const rest = restingPlace(event.timeStamp);
   carried = { at: rest, since: event.timeStamp, rest };
-  attempt(session.movePointer(rest));
+  attempt(session.hover(rest));
 }
 
 function pinch(hold: { spread: number }, about: Pixel): void {

@@ -77,11 +77,13 @@ pub(crate) struct Stamp {
     /// `phase` generations later, in the same frame, which a spaceship leaves along its lane.
     pub current: Clip,
     pub phase: u64,
+    /// Whether the keyboard put it where it is, from where a hovering pointer must not drag it.
+    pub is_pinned: bool,
 }
 
 impl Stamp {
     pub fn new(clip: Clip) -> Self {
-        Self { first: clip.clone(), current: clip, phase: 0 }
+        Self { first: clip.clone(), current: clip, phase: 0, is_pinned: false }
     }
 
     /// The cell from which the stamp's own are counted, while it is held at `cursor`.

@@ -1,4 +1,4 @@
-//! The patterns and rules that are known by name.
+//! The catalogue of some 2,300 patterns, which `Pattern.parse` knows by name.
 
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -6,40 +6,36 @@ use wasm_bindgen::prelude::*;
 
 use crate::Result;
 
-/// A classic pattern, which `Pattern.parse` knows by name.
+/// A pattern in the catalogue.
 #[derive(Debug, Serialize, Tsify)]
-pub struct BuiltIn {
+pub struct CatalogueEntry {
     name: &'static str,
-    description: &'static str,
+    kind: Option<&'static str>,
+    description: String,
     credit: Option<String>,
 }
 
-/// A rule's common name, and its rule string.
+/// A kind of pattern, and how many the catalogue has of it.
 #[derive(Debug, Serialize, Tsify)]
-pub struct NamedRule {
-    name: &'static str,
-    rule: &'static str,
+pub struct CatalogueKind {
+    kind: &'static str,
+    count: usize,
 }
 
-/// The built-in patterns that match every word of a query, best first.
-#[wasm_bindgen(js_name = searchLibrary)]
-pub fn search_library(query: &str) -> Result<Vec<Ts<BuiltIn>>> {
-    let describe = |found: &lidka::BuiltIn| {
-        let (name, description) = (found.name, found.description);
-        Ok(BuiltIn { name, description, credit: found.credit() }.into_ts()?)
+/// The patterns that match every word of a query, best first, of one kind or of all.
+#[wasm_bindgen(js_name = searchCatalogue)]
+pub fn search_catalogue(query: &str, kind: Option<String>) -> Result<Vec<Ts<CatalogueEntry>>> {
+    let describe = |found: lidka_editor::LibraryEntry| {
+        let (description, credit) = (found.description(), found.credit());
+        Ok(CatalogueEntry { name: found.name(), kind: found.kind(), description, credit }
+            .into_ts()?)
     };
-    let query = query.to_lowercase();
-    lidka::BuiltIn::ALL.iter().filter(|it| it.name.contains(&query)).map(describe).collect()
+    lidka_editor::search_library(query, kind.as_deref()).into_iter().map(describe).collect()
 }
 
-/// The rules that have common names.
-#[wasm_bindgen(js_name = namedRules)]
-pub fn named_rules() -> Result<Vec<Ts<NamedRule>>> {
-    lidka::Rule::named().map(|(name, rule)| Ok(NamedRule { name, rule }.into_ts()?)).collect()
-}
-
-/// Checks the text of a `.rule` file, and returns the name on its `@RULE` line.
-#[wasm_bindgen(js_name = checkRuleFile)]
-pub fn check_rule_file(text: &str) -> Result<String> {
-    Ok(lidka::RuleLibrary::new().add_checked(text)?)
+/// The kinds of pattern, the everyday ones first.
+#[wasm_bindgen(js_name = catalogueKinds)]
+pub fn catalogue_kinds() -> Result<Vec<Ts<CatalogueKind>>> {
+    let kinds = lidka_editor::library_kinds().into_iter();
+    kinds.map(|(kind, count)| Ok(CatalogueKind { kind, count }.into_ts()?)).collect()
 }

@@ -89,6 +89,7 @@ names! {
     KeyRequest for editor::Request {
         Random => Value::Random,
         GoTo => Value::GoTo,
+        GoToCell => Value::GoToCell,
         Rule => Value::Rule,
         Library => Value::Library,
         Open => Value::Open,

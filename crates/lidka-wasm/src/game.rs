@@ -235,7 +235,12 @@ impl Game {
         Ok(self.editor.press(pixel(x, y), gesture)?)
     }
 
-    /// The pointer moved, whether or not it is down.
+    /// The pointer moved while it was up.
+    pub fn hover(&mut self, x: i32, y: i32) {
+        self.editor.hover(pixel(x, y));
+    }
+
+    /// The pointer moved while it was down.
     #[wasm_bindgen(js_name = movePointer)]
     pub fn move_pointer(&mut self, x: i32, y: i32) {
         self.editor.move_pointer(pixel(x, y));

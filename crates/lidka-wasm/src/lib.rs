@@ -7,6 +7,7 @@
 
 #[cfg(feature = "full")]
 mod board;
+#[cfg(feature = "full")]
 mod catalogue;
 mod commands;
 #[cfg(feature = "full")]
@@ -16,12 +17,11 @@ mod game;
 #[cfg(feature = "full")]
 mod identity;
 mod labels;
-#[cfg(feature = "full")]
-mod library;
 mod numbers;
 mod pattern;
 #[cfg(feature = "full")]
 mod pictures;
+mod rules;
 mod saves;
 mod search;
 #[cfg(feature = "full")]

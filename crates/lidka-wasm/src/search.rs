@@ -18,7 +18,7 @@ pub struct Search {
     /// As a macrocell file.
     board: String,
     target: Target,
-    region: Option<Region>,
+    region: Option<DecimalRect>,
 }
 
 /// What a search looks for: the object at a cell, all of them, or the copies of a macrocell file.
@@ -26,30 +26,30 @@ pub struct Search {
 #[cfg_attr(feature = "full", derive(Deserialize))]
 #[serde(rename_all = "camelCase")]
 pub enum Target {
-    ObjectAt(Region),
+    ObjectAt(DecimalRect),
     Objects,
     CopiesOf(String),
 }
 
 /// Left, top, width and height, in cells and in decimal.
 #[derive(Debug, Deserialize, Serialize, Tsify)]
-pub struct Region(String, String, String, String);
+pub struct DecimalRect(String, String, String, String);
 
 /// What a search found, for `Game.acceptFindings`.
 #[derive(Debug, Deserialize, Serialize, Tsify)]
 pub struct Findings {
     summary: String,
     /// The box, label and colour of each thing, unless there are too many.
-    outlines: Option<Vec<(Region, String, [u8; 3])>>,
+    outlines: Option<Vec<(DecimalRect, String, [u8; 3])>>,
 }
 
-impl From<&Rect> for Region {
+impl From<&Rect> for DecimalRect {
     fn from(Rect { x, y, width, height }: &Rect) -> Self {
         Self(x.to_string(), y.to_string(), width.to_string(), height.to_string())
     }
 }
 
-impl Region {
+impl DecimalRect {
     fn parse(&self) -> Result<Rect> {
         let (x, y): (BigInt, BigInt) = (self.0.parse()?, self.1.parse()?);
         Ok(Rect { x, y, width: self.2.parse()?, height: self.3.parse()? })
@@ -88,7 +88,7 @@ impl Game {
     pub fn accept_findings(&mut self, id: u32, findings: Ts<Findings>) -> Result<Option<String>> {
         let Some(search) = self.wanted_search(id) else { return Ok(None) };
         let Findings { summary, outlines } = findings.to_rust()?;
-        let outline = |(bounds, label, colour): (Region, _, _)| {
+        let outline = |(bounds, label, colour): (DecimalRect, _, _)| {
             Ok(editor::Outline { bounds: bounds.parse()?, label, colour })
         };
         let outlines = outlines.map(|all| all.into_iter().map(outline).collect::<Result<_>>());
@@ -122,7 +122,7 @@ pub fn run_search(search: Ts<Search>) -> Result<Ts<Findings>> {
         Target::Objects => editor::Target::Objects,
         Target::CopiesOf(cells) => editor::Target::CopiesOf(read(&cells)?.pattern),
     };
-    let region = region.as_ref().map(Region::parse).transpose()?;
+    let region = region.as_ref().map(DecimalRect::parse).transpose()?;
     let search = editor::Search { pattern: read(&board)?.pattern, target, region };
     let editor::Findings { summary, outlines } = search.run(&Default::default())?;
     let plain = |editor::Outline { bounds, label, colour }| ((&bounds).into(), label, colour);

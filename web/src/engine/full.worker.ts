@@ -1,8 +1,8 @@
 // The jobs that need the whole JavaScript package, which the first picture does not wait for.
 
 import { expose } from "comlink";
-import init, { catalogueKinds, Game, Pattern, searchCatalogue } from "lidka";
-import type { Theme } from "lidka";
+import init, { catalogueKinds, Game, Pattern, runSearch, searchCatalogue } from "lidka";
+import type { Search, Theme } from "lidka";
 
 import { preview } from "./preview";
 import type { Surface } from "./protocol";
@@ -21,6 +21,8 @@ async function whenLoaded<Result>(call: () => Result): Promise<Result> {
 
 const jobs = {
   identify: (file: Uint8Array) => whenLoaded(() => Pattern.read(file).identify()),
+
+  runSearch: (search: Search) => whenLoaded(() => runSearch(search)),
 
   png: (file: Uint8Array, theme: Theme) =>
     whenLoaded(() => new Blob([Pattern.read(file).png({ theme })])),

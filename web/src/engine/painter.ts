@@ -2,6 +2,7 @@
 
 import type { Scene, Span, Why } from "lidka";
 
+import { paintOutlines } from "../circuits/outlines";
 import type { Surface, Texts } from "./protocol";
 
 type Context = OffscreenCanvasRenderingContext2D;
@@ -76,6 +77,7 @@ class Painting {
       this.enlargeSamples();
       this.fillWithTile(this.frame());
     }
+    paintOutlines(context, scene, this.placing, this.density);
     if (scene.selection) this.highlight(this.box(scene.selection), SELECTION);
     if (scene.stamp) this.highlight(this.box(scene.stamp), MARK);
     if (scene.cursor) this.stroke(this.cell(scene.cursor[0], scene.cursor[1]), MARK, 2);

@@ -45,6 +45,8 @@ export interface Frame {
   /** The colour of each state. */
   colours: string[];
   graph: Graph | undefined;
+  /** The number of the search that the game is waiting for. */
+  searchId: number | undefined;
   why: Pick<Why, "sentence" | "law"> | undefined;
   /** What went wrong since the last frame, outside any call. */
   problems: string[];

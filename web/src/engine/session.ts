@@ -3,7 +3,7 @@
 
 import { transfer } from "comlink";
 import init, { bindings, Game, namedRules, Pattern } from "#game";
-import type { Action, Gesture, Notes } from "#game";
+import type { Action, Findings, Gesture, Notes } from "#game";
 
 import { Autosave } from "../saves/autosave";
 import { migrate } from "../saves/migration";
@@ -113,6 +113,7 @@ export class Session {
       name: this.notes().name,
       colours: game.colours(display.theme),
       graph: game.graph(),
+      searchId: game.searchId,
       why: scene.why && { sentence: scene.why.sentence, law: scene.why.law },
       problems,
     };
@@ -137,6 +138,22 @@ export class Session {
 
   goTo(generation: string): void {
     this.change((game) => game.goTo(generation));
+  }
+
+  goToCell(cell: string): void {
+    this.change((game) => game.goToCell(cell));
+  }
+
+  search(id: number) {
+    return catchTraps(() => this.game.search(id));
+  }
+
+  acceptFindings(id: number, findings: Findings): string | undefined {
+    return this.change((game) => game.acceptFindings(id, findings));
+  }
+
+  stopSearch(id: number): void {
+    this.change((game) => game.stopSearch(id));
   }
 
   setDrawingState(state: number): void {
@@ -165,6 +182,10 @@ export class Session {
   press(at: Pixel, gesture: Gesture): void {
     this.beforePress = { timeline: this.game.timeline, isRunning: this.game.status().isRunning };
     this.change((game) => game.press(...at, gesture));
+  }
+
+  hover(to: Pixel): void {
+    this.change((game) => game.hover(...to), SAVE_MILLISECONDS);
   }
 
   movePointer(to: Pixel): void {

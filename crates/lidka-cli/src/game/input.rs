@@ -69,7 +69,7 @@ impl Game {
                     _ => Gesture::Pan,
                 };
                 if gesture == Gesture::Draw && self.editor.may_be_slow(Action::Draw) {
-                    self.editor.move_pointer(dot);
+                    self.editor.hover(dot);
                     return self.run_command(Command::Perform(Action::Draw));
                 }
                 let wants_to_draw = gesture == Gesture::Draw && self.editor.tool() != Tool::Stamp;
@@ -84,7 +84,8 @@ impl Game {
                     advice.filter(|_| wants_to_draw).map(|text| Notice::Note(text.into()));
                 self.editor.press(dot, gesture)?;
             }
-            MouseEventKind::Drag(_) | MouseEventKind::Moved => self.editor.move_pointer(dot),
+            MouseEventKind::Drag(_) => self.editor.move_pointer(dot),
+            MouseEventKind::Moved => self.editor.hover(dot),
             MouseEventKind::Down(_) | MouseEventKind::Up(_) => self.editor.release(),
             MouseEventKind::ScrollUp => self.editor.zoom_about(dot, 1),
             MouseEventKind::ScrollDown => self.editor.zoom_about(dot, -1),

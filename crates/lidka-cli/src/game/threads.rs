@@ -16,6 +16,8 @@ use super::{Game, paste};
 
 /// How long the runner works before it looks for a new order.
 const SLICE: Duration = Duration::from_millis(20);
+/// Enough for the deepest tree, which a thread's usual 2 MiB is not.
+const STACK_BYTES: usize = 16 << 20;
 
 /// What is left to do on the game's thread when a task is done.
 pub(super) type Continuation = Box<dyn FnOnce(&mut Game) -> Result<()> + Send>;
@@ -42,12 +44,15 @@ pub fn without_unwinding<T>(work: impl FnOnce() -> T) -> Result<T> {
 
 /// Runs `work` on a new thread. If it panics, the game ends.
 pub fn spawn(game: &Sender<Message>, work: impl FnOnce(&Sender<Message>) + Send + 'static) {
-    let game = game.clone();
-    thread::spawn(move || {
-        if let Err(fault) = without_unwinding(|| work(&game)) {
-            _ = game.send(Message::Fault(fault));
+    let reporter = game.clone();
+    let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        if let Err(fault) = without_unwinding(|| work(&reporter)) {
+            _ = reporter.send(Message::Fault(fault));
         }
     });
+    if let Err(error) = started {
+        _ = game.send(Message::Fault(anyhow!(error).context("cannot start a thread")));
+    }
 }
 
 pub fn forward_input(game: &Sender<Message>) {

@@ -229,3 +229,11 @@ fn a_stamp_is_stepped_and_pasted_by_xor_and_trails_are_counted_apart() {
     game.wait_for("M XOR").press("\r").wait_for_cells(&[".O.", "O.O", ".O."]);
     game.press("uH ").wait_for("Live 3  LifeHistory").wait_for("Trails 2");
 }
+
+#[test]
+fn cells_that_are_very_far_apart_are_run_and_outlined() {
+    let folder = tempdir().unwrap();
+    let mut game = play(folder.path(), &["play", "block"]);
+    game.press("lblinker\rG2^1000,0\r\rg1000\r").wait_for("Generation 1,000  Population 7 ");
+    game.press("O").wait_for("2 objects");
+}

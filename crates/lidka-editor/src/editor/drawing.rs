@@ -140,6 +140,7 @@ impl Editor {
 
     pub(super) fn move_cursor(&mut self, direction: Direction) {
         self.bring_cursor_into_view();
+        self.pin_stamp(true);
         let ([across, down], stride) = (direction.signs(), self.camera.cursor_stride());
         let end = Point { x: &self.cursor.x + &stride * across, y: &self.cursor.y + stride * down };
         if self.is_on_grid(&self.cursor) && !self.is_on_grid(&end) {

@@ -32,6 +32,13 @@ impl Editor {
         (self.drag, self.pointer) = (None, Some(pixel));
         let cell = self.camera.cell_at(pixel);
         self.drag = Some(match gesture {
+            Gesture::Draw if self.is_stamp_pinned() => {
+                if self.stamp_frame().is_some_and(|frame| frame.overlaps(&cell.rect())) {
+                    return self.place_stamp();
+                }
+                self.move_pointer(pixel);
+                return Ok(());
+            }
             Gesture::Draw if self.stamp.is_some() => {
                 self.cursor = cell;
                 return self.place_stamp();
@@ -50,7 +57,13 @@ impl Editor {
         Ok(())
     }
 
-    /// The pointer moved, whether or not it is down.
+    /// The pointer moved while it was up. A stamp follows, unless the keyboard put it where it is.
+    /// A press then places it there, or takes it along again if that press is outside it.
+    pub fn hover(&mut self, to: [i64; 2]) {
+        if self.is_stamp_pinned() { self.pointer = Some(to) } else { self.move_pointer(to) }
+    }
+
+    /// The pointer moved while it was down. Any stamp follows.
     pub fn move_pointer(&mut self, to: [i64; 2]) {
         self.pointer = Some(to);
         let cell = self.camera.cell_at(to);
@@ -65,7 +78,10 @@ impl Editor {
                 self.pan([pixel[0] - to[0], pixel[1] - to[1]]);
                 self.drag = Some(Drag::Pan { pixel: to });
             }
-            None if self.stamp.is_some() => self.cursor = cell,
+            None if self.stamp.is_some() => {
+                self.cursor = cell;
+                self.pin_stamp(false);
+            }
             None => {}
         }
     }

@@ -36,6 +36,7 @@ impl Editor {
             return Err(EditorError::OffTheBoard(cell));
         }
         self.pointer = None;
+        self.pin_stamp(true);
         if let Some(frame) = self.stamp_frame() {
             self.cursor.x += cell.x - frame.x;
             self.cursor.y += cell.y - frame.y;

@@ -87,6 +87,16 @@ impl Editor {
         }
     }
 
+    pub(super) fn pin_stamp(&mut self, is_pinned: bool) {
+        if let Some(stamp) = &mut self.stamp {
+            stamp.is_pinned = is_pinned;
+        }
+    }
+
+    pub(super) fn is_stamp_pinned(&self) -> bool {
+        self.stamp.as_ref().is_some_and(|stamp| stamp.is_pinned)
+    }
+
     pub(super) fn place_stamp(&mut self) -> Result<(), EditorError> {
         let Some(stamp) = &self.stamp else { return Ok(()) };
         if self.is_advancing() {

@@ -101,6 +101,21 @@ fn a_stamp_comes_to_the_same_cells_whether_it_is_turned_or_stepped_first() {
 }
 
 #[test]
+fn a_stamp_that_the_keyboard_has_aimed_stays_put_until_a_click() {
+    let mut game = Game::new(empty("Life"));
+    game.hold_at(&glider(), "5, 5");
+    game.editor.hover([0, 0]);
+    game.drag(Gesture::Draw, &[(7, 7)]);
+    assert_eq!(*game.editor.pattern(), glider().translated(5, 5));
+
+    game.hold_at(&glider(), "0, 0");
+    game.drag(Gesture::Draw, &[(-8, -8)]);
+    assert_eq!((game.editor.position(), game.cells().len()), ("3×3 at (-9, -9)".into(), 5));
+    game.editor.hover([320, 240]);
+    assert_eq!(game.editor.position(), "3×3 at (0, 0)");
+}
+
+#[test]
 fn a_stamp_is_pasted_by_or_xor_or_replacing() {
     for (mode, expected) in ["4o!", "b3o!", "ob2o!"].into_iter().enumerate() {
         let mut game = Game::new(pattern("2obo!"));

@@ -76,7 +76,7 @@ fn make(editor: &mut Editor, chosen: &Move) -> Result<(), EditorError> {
             editor.move_pointer(to);
             editor.release();
         }
-        Move::Hover(pixel) => editor.move_pointer(pixel),
+        Move::Hover(pixel) => editor.hover(pixel),
         Move::Zoom(pixel, doublings) => editor.zoom_about(pixel, doublings),
         Move::Resize(width, height) => editor.resize(width, height),
         Move::SetRule(rule) => _ = editor.set_rule(rule.parse().unwrap())?,
@@ -116,46 +116,55 @@ fn check_what_always_holds(editor: &Editor) {
     assert_eq!(scene.rgba.len() as u32, 4 * scene.size()[0] * scene.size()[1]);
 }
 
+fn play(moves: &[Move]) {
+    let mut game = Game::new(glider());
+    game.editor.resize(160, 120);
+    for chosen in moves {
+        let editor = &mut game.editor;
+        let (before, timeline, tool) = (state_of(editor), editor.timeline(), editor.tool());
+        if make(editor, chosen).is_err() {
+            assert_eq!(&state_of(editor), &before, "a refusal changed the game");
+        }
+        // A game that runs on after an edit has made a second change.
+        let runs_on = editor.is_running();
+        game.settle();
+        check_what_always_holds(&game.editor);
+
+        let is_one_change = !runs_on
+            && tool != Tool::Pen
+            && !matches!(chosen, Move::Burst(_) | Move::Perform(Action::Undo | Action::Redo));
+        if is_one_change && game.editor.timeline() != timeline {
+            let mut copy = game.editor.clone();
+            copy.perform(Action::Undo).unwrap();
+            assert_eq!(state_of(&copy), before);
+            check_what_always_holds(&copy);
+            copy.perform(Action::Redo).unwrap();
+            assert_eq!(state_of(&copy), state_of(&game.editor));
+        }
+    }
+
+    let (editor, mut undone) = (&mut game.editor, 0);
+    let last = state_of(editor);
+    while editor.perform(Action::Undo).is_ok() {
+        undone += 1;
+    }
+    assert_eq!((editor.pattern(), editor.pattern().generation()), (&glider(), &BigUint::ZERO));
+    (0..undone).for_each(|_| editor.perform(Action::Redo).unwrap());
+    assert_eq!(state_of(editor), last);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 128, max_shrink_iters: 200, rng_seed: prop::test_runner::RngSeed::Fixed(19), ..Default::default()
+        cases: 128,
+        max_shrink_iters: 200,
+        rng_seed: prop::test_runner::RngSeed::Fixed(19),
+        ..Default::default()
     })]
 
     #[test]
     fn nothing_panics_and_undo_restores_everything(moves in prop::collection::vec(moves(), 1..80)) {
-        let mut game = Game::new(glider());
-        game.editor.resize(160, 120);
-        for chosen in &moves {
-            let editor = &mut game.editor;
-            let (before, timeline, tool) = (state_of(editor), editor.timeline(), editor.tool());
-            if make(editor, chosen).is_err() {
-                prop_assert_eq!(&state_of(editor), &before, "a refusal changed the game");
-            }
-            // A game that runs on after an edit has made a second change.
-            let runs_on = editor.is_running();
-            game.settle();
-            check_what_always_holds(&game.editor);
-
-            let is_one_change = !runs_on
-                && tool != Tool::Pen
-                && !matches!(chosen, Move::Burst(_) | Move::Perform(Action::Undo | Action::Redo));
-            if is_one_change && game.editor.timeline() != timeline {
-                let mut copy = game.editor.clone();
-                copy.perform(Action::Undo).unwrap();
-                prop_assert_eq!(state_of(&copy), before);
-                check_what_always_holds(&copy);
-                copy.perform(Action::Redo).unwrap();
-                prop_assert_eq!(state_of(&copy), state_of(&game.editor));
-            }
-        }
-
-        let (editor, mut undone) = (&mut game.editor, 0);
-        let last = state_of(editor);
-        while editor.perform(Action::Undo).is_ok() {
-            undone += 1;
-        }
-        prop_assert_eq!((editor.pattern(), editor.pattern().generation()), (&glider(), &BigUint::ZERO));
-        (0..undone).for_each(|_| editor.perform(Action::Redo).unwrap());
-        prop_assert_eq!(state_of(editor), last);
+        // As much stack as the terminal game gives its runner, for cells that are 2^1000 apart.
+        let player = std::thread::Builder::new().stack_size(16 << 20).spawn(move || play(&moves));
+        prop_assert!(player.unwrap().join().is_ok());
     }
 }
