@@ -27,7 +27,7 @@ export function showGoToCell(): void {
 }
 
 export function toggleCircuits(): void {
-  setOpen(panel.hidden !== false);
+  setOpen(panel.hidden);
 }
 
 function setOpen(isOpen: boolean): void {

@@ -36,9 +36,7 @@ impl Editor {
             (Some(cell), _) => (Target::ObjectAt(cell.clone()), Some(cell.rect())),
             (None, None) => (self.searching.outlined.clone()?, None),
             (None, Some(Findings { outlines: Some(_), .. })) => return None,
-            (None, Some(_)) => {
-                (self.searching.outlined.clone()?, Some(self.camera.viewport().region()))
-            }
+            (None, Some(_)) => (self.searching.outlined.clone()?, Some(self.part_in_view()?)),
         };
         let search = Search { pattern: self.pattern().clone(), target, region };
         let is_done = self.searching.in_view.as_ref().is_some_and(|(done, _)| *done == search);
@@ -88,11 +86,17 @@ impl Editor {
 
     /// How many objects or copies the whole board has, once that is known.
     pub fn outline_summary(&self) -> Option<String> {
-        let summary = &self.findings_on_board()?.summary;
-        Some(match self.findings_in_view() {
-            Some(Findings { outlines: None, .. }) => format!("{summary}; zoom in to outline them"),
-            _ => summary.clone(),
-        })
+        let Findings { summary, outlines } = self.findings_on_board()?;
+        let are_too_many = outlines.is_none()
+            && (self.part_in_view().is_none()
+                || self.findings_in_view().is_some_and(|found| found.outlines.is_none()));
+        Some(format!("{summary}{}", if are_too_many { "; zoom in to outline them" } else { "" }))
+    }
+
+    /// The cells in the window, unless it shows the whole pattern, which has been searched already.
+    fn part_in_view(&self) -> Option<Rect> {
+        let shown = self.camera.viewport().region();
+        (shown.union(&self.pattern().bounds()?) != shown).then_some(shown)
     }
 
     fn findings_on_board(&self) -> Option<&Findings> {

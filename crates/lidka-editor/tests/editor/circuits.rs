@@ -228,6 +228,7 @@ fn of_very_many_copies_all_are_counted_and_those_in_view_outlined() {
     game.select_object_at("0, 0");
     game.perform(&[OutlineCopies]);
     assert_eq!(game.labels().len(), 6);
-    game.perform(&[Fit]);
+    game.editor.perform(Fit).unwrap();
+    assert_eq!(game.editor.search(), None);
     assert_eq!(game.editor.outline_summary().unwrap(), "1,048,576 copies; zoom in to outline them");
 }
