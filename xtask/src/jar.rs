@@ -63,8 +63,10 @@ impl Jvm {
             "apt install libjna-java, or set JNA_JAR to the path of jna.jar 5.12 or later";
         ensure!(jna.is_file(), tools::missing("JNA", get_jna));
         // The compiler comes with a copy.
-        let compiler = fs::canonicalize(which::which("kotlinc")?)?;
-        let coroutines = compiler.with_file_name("../lib/kotlinx-coroutines-core-jvm.jar");
+        let mut ask = tools::require("kotlin", GET_KOTLIN)?;
+        ask.args(["-J-XX:TieredStopAtLevel=1", "-e", r#"System.getProperty("kotlin.home")"#]);
+        let home = process::output(&mut ask)?;
+        let coroutines = Path::new(home.trim()).join("lib/kotlinx-coroutines-core-jvm.jar");
         Ok(Self { jna, coroutines })
     }
 

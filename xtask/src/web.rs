@@ -51,7 +51,13 @@ pub fn wasm_cargo(arguments: &str) -> Command {
 pub fn build_package() -> Result<()> {
     tools::require_target(TARGET)?;
     install_packages()?;
-    build_module("", &root().join("crates/lidka-wasm/pkg"))
+    let contents = root().join("crates/lidka-wasm/pkg");
+    build_module("", &contents)?;
+    // npm packs no symbolic link, so these are copies.
+    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        fs::copy(root().join(licence), contents.join(licence))?;
+    }
+    Ok(())
 }
 
 /// Compiles the binding, and wraps it in JavaScript in `destination`.
