@@ -28,6 +28,9 @@ test("a pattern is a value", () => {
   const pair = Pattern.parse("2o!");
   expect(pair.withCell(2n, 0, 1).advance(1).get(1, -1)).toBe(1);
   expect(pair.population).toBe(2n);
+  expect(Pattern.parse("x = 3, y = 1\n3o!\nx = 1, y = 1\no!").notices).toEqual([
+    "The input holds more than one pattern; only the first was read.",
+  ]);
   expect(() => pair.withCell(0, 0, 2)).toThrow("out of range");
   expect(() => Pattern.parse("acron")).toThrow("did you mean acorn");
 });

@@ -168,7 +168,7 @@ impl Fields {
             }
             _ => return Err(LinkError::NoSinglePattern),
         };
-        let notice = reading_notice(&loaded);
+        let notice = reading_notice(&loaded.pattern, &loaded.notices);
         Ok((loaded.pattern, notice))
     }
 

@@ -13,7 +13,7 @@ use crate::numbers::{Bounds, Coordinate, Count, Exact, bounds, exact, whole};
 #[derive(Debug)]
 pub struct Pattern {
     pub(crate) inner: lidka::Pattern,
-    notice: Option<String>,
+    notices: Vec<String>,
 }
 
 /// How to read a pattern.
@@ -61,13 +61,13 @@ pub fn read_options(reading: Option<Ts<Reading>>) -> Result<ReadOptions> {
 
 impl From<lidka::Pattern> for Pattern {
     fn from(inner: lidka::Pattern) -> Self {
-        Self { inner, notice: None }
+        Self { inner, notices: Vec::new() }
     }
 }
 
 impl From<lidka::format::Loaded> for Pattern {
     fn from(loaded: lidka::format::Loaded) -> Self {
-        Self { notice: lidka_editor::reading_notice(&loaded), inner: loaded.pattern }
+        Self { inner: loaded.pattern, notices: loaded.notices }
     }
 }
 
@@ -91,10 +91,16 @@ impl Pattern {
             .into())
     }
 
-    /// What the user should be told about how it was read, such as that other patterns were left out.
+    /// A sentence on each thing that was left out when it was read, such as further patterns.
+    #[wasm_bindgen(getter)]
+    pub fn notices(&self) -> Vec<String> {
+        self.notices.clone()
+    }
+
+    /// The same in one line, with any commands of its script that a `Game` will not follow.
     #[wasm_bindgen(getter)]
     pub fn notice(&self) -> Option<String> {
-        self.notice.clone()
+        lidka_editor::reading_notice(&self.inner, &self.notices)
     }
 
     /// The rule in its canonical spelling, with any grid.

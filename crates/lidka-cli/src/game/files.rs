@@ -132,7 +132,8 @@ impl Game {
     }
 
     fn show_opened(&mut self, name: &str, loaded: Loaded) {
-        let notice = format!("Opened {name}. {}", reading_notice(&loaded).unwrap_or_default());
+        let read = reading_notice(&loaded.pattern, &loaded.notices).unwrap_or_default();
+        let notice = format!("Opened {name}. {read}");
         self.notice = Some(Notice::Note(printable(notice.trim_end())));
         self.editor.load(loaded.pattern);
         (self.document, self.dialog) = (Document::opened_from(Some(name)), None);
@@ -140,7 +141,8 @@ impl Game {
 
     fn hold(&mut self, loaded: &Loaded) -> Result<()> {
         self.pick_up(&loaded.pattern, "press o and paste again")?;
-        if let Some(read) = reading_notice(loaded) {
+        if let Some(read) = reading_notice(&loaded.pattern, &loaded.notices) {
+            let read = printable(&read);
             self.notice = Some(Notice::Note(match self.notice.take() {
                 Some(Notice::Note(rest)) => format!("{read} {rest}"),
                 _ => read,

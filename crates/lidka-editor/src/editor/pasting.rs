@@ -1,6 +1,5 @@
 //! What becomes of a pattern that is pasted, or added from the library.
 
-use lidka::format::Loaded;
 use lidka::picture::script::Script;
 use lidka::{Pattern, Rule};
 
@@ -43,11 +42,10 @@ impl Pasted {
     }
 }
 
-/// What the user should be told about how a pattern was read, if anything.
-pub fn reading_notice(loaded: &Loaded) -> Option<String> {
-    let more = loaded.more_patterns.then(|| "Only the first of several patterns was read.".into());
-    let script = Script::of(&loaded.pattern).and_then(|script| script.notice());
-    more.into_iter().chain(script).reduce(|first: String, second| format!("{first} {second}"))
+/// What the user should be told about a pattern, if anything, given the reader's `notices` on it.
+pub fn reading_notice(pattern: &Pattern, notices: &[String]) -> Option<String> {
+    let script = Script::of(pattern).and_then(|script| script.notice());
+    notices.iter().cloned().chain(script).reduce(|first, second| format!("{first} {second}"))
 }
 
 impl Editor {

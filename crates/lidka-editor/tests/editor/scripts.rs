@@ -117,5 +117,9 @@ fn a_link_carries_the_script_and_leaves_it_the_camera() {
 #[test]
 fn the_user_is_told_which_commands_are_not_followed() {
     let loaded = ReadOptions::default().read(b"#C [[ STARS ZOOM 2 ANGLE 9 STARS ]]\n3o!").unwrap();
-    assert!(reading_notice(&loaded).unwrap().ends_with("without STARS, ANGLE."));
+    assert!(
+        reading_notice(&loaded.pattern, &loaded.notices)
+            .unwrap()
+            .ends_with("without STARS, ANGLE.")
+    );
 }
