@@ -76,7 +76,7 @@ impl Jvm {
         let (generated, contents) = (scratch.path().join("source"), scratch.path().join("jar"));
         generate("kotlin", library, &generated)?;
         let mut compile = self.kotlin("kotlinc", &[&self.coroutines])?;
-        compile.args(["-nowarn", "-jvm-target", "11", "-module-name", "lidka", "-d"]);
+        compile.args(["-nowarn", "-module-name", "lidka", "-d"]);
         process::run(compile.args([&contents, &generated, &folder().join("kotlin")]))?;
 
         let native = contents.join(jna_platform());
