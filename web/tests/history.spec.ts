@@ -52,6 +52,9 @@ function factsOf(pattern: Pattern): string[] {
 
 const factsOfLink = (link: string) => factsOf(new Game(link, 1, 1).pattern());
 
+/** Its `size` is left out, as that depends on whether the tab has reached its generation yet. */
+const linkOf = ({ session }: Tab) => session.link(Infinity).replace(/&size=\w+/, "");
+
 /** A user with a browser, and what that user may expect to find again. */
 class User {
   private readonly tabs: Tab[] = [];
@@ -98,11 +101,11 @@ class User {
     for (let count = this.below(10); count > 0; count--) this.change(tab);
     await tab.session.save();
 
-    const [link, before] = [tab.session.link(Infinity), await store.list()];
+    const [link, before] = [linkOf(tab), await store.list()];
     const choice = this.pick(["reload", "duplicate", "new tab", "open", "stay", "stay"]);
     if (choice === "reload") this.close(tab);
     if (choice === "reload" || choice === "duplicate") {
-      expect((await this.load(tab.ids)).session.link(Infinity), choice).toBe(link);
+      expect(linkOf(await this.load(tab.ids)), choice).toBe(link);
     } else if (choice === "new tab") {
       await this.load([]);
     } else if (choice === "open" && before.length > 0) {

@@ -32,7 +32,8 @@ async function expectApart(page: Page, ...selectors: string[]): Promise<void> {
 test("nothing covers anything else, at any size @touch", async ({ life, page }) => {
   await life.visit("#pattern=gosper-gun&generation=999999999999990&x=9&y=4&zoom=4&speed=23");
   await life.expectFigures("999,999,999,999,990", "166,666,666,666,701");
-  await life.press("Why?");
+  for (const key of ["a", "c", "Escape", "w"]) await page.keyboard.press(key);
+  await expect(life.button("Paste")).toBeVisible();
   const sizes = [
     [320, 640],
     [390, 844],

@@ -12,6 +12,7 @@ import * as store from "../saves/store";
 import { cellsAfter } from "./cells";
 import { paint, textsOf } from "./painter";
 import { type StartOptions, type Display, type Frame, messageOf, type Pixel } from "./protocol";
+import { Scheduler } from "./scheduler";
 import { catchTraps, isTrap, useAndFree } from "./wasm";
 
 const SLICE_MILLISECONDS = 8;
@@ -31,11 +32,8 @@ export class Session {
   private problems: string[] = [];
   private hasChanged = true;
   private onChange: (() => void) | undefined;
-  private workTimer: ReturnType<typeof setTimeout> | undefined;
-  private isWorkPosted = false;
   private saveProblem: string | undefined;
-  /** A message to oneself lets other messages in first, without the delay that a timer adds. */
-  private readonly soon = new MessageChannel();
+  private readonly scheduler = new Scheduler(() => this.work());
 
   /** Starts the game, and says whether it had to fall back on the welcome. */
   async start(options: StartOptions, display: Display): Promise<boolean> {
@@ -43,10 +41,6 @@ export class Session {
     const [tab] = tabIds;
     await init();
     this.display = display;
-    this.soon.port1.onmessage = () => {
-      this.isWorkPosted = false;
-      this.work();
-    };
     if (tab !== undefined) {
       // If the storage is off, the first save says so.
       await this.ruleFiles.restore().catch(() => undefined);
@@ -371,15 +365,7 @@ export class Session {
   }
 
   private scheduleWork(): void {
-    clearTimeout(this.workTimer);
-    const wait = this.game.idleTime;
-    if (wait === undefined || this.isWorkPosted) return;
-    if (wait > 0) {
-      this.workTimer = setTimeout(() => this.work(), Math.ceil(wait));
-    } else {
-      this.isWorkPosted = true;
-      this.soon.port2.postMessage(null);
-    }
+    this.scheduler.workAfter(this.game.idleTime);
   }
 
   private noteSaved(errors: unknown[]): void {

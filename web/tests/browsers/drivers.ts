@@ -2,7 +2,10 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 import { Builder, type WebDriver } from "selenium-webdriver";
@@ -11,8 +14,8 @@ import { launchOptions } from "../../chromium.js";
 
 export type Engine = keyof typeof DRIVERS;
 
-/** Firefox then allows a site a fifth of this, or 10 MiB if that is more. */
-const FIREFOX_STORAGE_KIBIBYTES = 50 << 10;
+/** Firefox gives a host a fifth of this, which must hold every test's offline copy of the page. */
+const FIREFOX_STORAGE_KIBIBYTES = 130 << 10;
 
 const DRIVERS = {
   chromium: {
@@ -47,7 +50,12 @@ export async function withBrowser(engine: Engine, use: (driver: WebDriver) => Pr
   const { command, capabilities } = DRIVERS[engine];
   const [program = "", ...args] = command;
   const port = await freePort();
-  const server = spawn(program, [...args, `--port=${port}`], { detached: true, stdio: "ignore" });
+  const env = { ...process.env, TMPDIR: await mkdtemp(join(tmpdir(), "lidka-")) };
+  const server = spawn(program, [...args, `--port=${port}`], {
+    detached: true,
+    stdio: "ignore",
+    env,
+  });
   await once(server, "spawn");
   try {
     const address = `http://127.0.0.1:${port}`;
@@ -58,6 +66,7 @@ export async function withBrowser(engine: Engine, use: (driver: WebDriver) => Pr
     await use(driver).finally(() => driver.quit());
   } finally {
     if (server.pid) process.kill(-server.pid);
+    await rm(env.TMPDIR, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

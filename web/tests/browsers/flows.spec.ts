@@ -26,10 +26,10 @@ test("a drawing is run, copied, shared, and found again at the next visit", asyn
   await life.command("copy");
   await life.expectText("#notice-text", /^Copied\.$/);
   await life.command("open");
+  await life.expectText("#drawings .facts", /Population 3/);
   await life.click("#open-dialog textarea");
   await life.typeWithControl("v");
   await life.expectText("#open-dialog textarea", /o\$o\$o!/);
-  await life.expectText("#drawings .facts", /Population 3/);
 
   await life.comeBack();
   await life.expectCells(".O.", ".O.", ".O.");
