@@ -93,8 +93,9 @@ export class DrivenPage {
   }
 }
 
-export function poll<Value>(read: () => Promise<Value>, message?: string) {
-  return expect.poll(read, { message, intervals: [20, 50, 100] });
+/** An error counts as a wrong answer, since WebKit fails a script that a navigation cuts off. */
+export function poll(read: () => Promise<unknown>, message?: string) {
+  return expect.poll(() => read().catch(String), { message, intervals: [20, 50, 100] });
 }
 
 export const test = base.extend<{ life: DrivenPage }, { engine: Engine; driver: WebDriver }>({
