@@ -85,7 +85,7 @@ fn magnitude(text: &str) -> Result<BigUint, CountError> {
 }
 
 pub(crate) fn is_past_generation_limit(generation: &BigUint) -> bool {
-    // The first test spares each step of a run an allocation.
+    // Testing the length first avoids an allocation on each step of a run.
     generation.bits() > MAX_GENERATION_LOG2.into()
         && *generation != BigUint::ONE << MAX_GENERATION_LOG2
 }

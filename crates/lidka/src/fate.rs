@@ -1,4 +1,4 @@
-//! Why one cell lives or dies: its neighbours, and the part of the rule that they call on.
+//! Why one cell lives or dies: its neighbours, and the part of the rule that applies.
 
 use std::fmt;
 
@@ -22,14 +22,14 @@ pub struct Fate {
     pub state: u8,
     /// Its state in the next generation.
     pub next: u8,
-    /// The other cells that have a say.
+    /// The other cells that its next state depends on.
     pub neighbours: Vec<Neighbour>,
     /// Which of Conway's four rules applies. None does to a cell that stays dead, or in another game.
     pub law: Option<Law>,
     has_two_states: bool,
 }
 
-/// A cell that has a say in another's [`Fate`].
+/// A cell that another's [`Fate`] depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Neighbour {
     /// How far right and down it lies. Past a joined edge, it is the cell on the other side.
@@ -57,7 +57,7 @@ impl Pattern {
     pub fn fate(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Option<Fate> {
         let (x, y, rule) = (x.into(), y.into(), self.rule());
         let (state, grid) = (self.state_seen_at(&x, &y), rule.grid());
-        let [column, row] = [&x, &y].map(near);
+        let [column, row] = [&x, &y].map(grid_coordinate);
         if !grid.contains(column, row) {
             return None;
         }
@@ -86,7 +86,7 @@ impl Pattern {
 
     /// The state at a position, looking across any joined edge.
     fn state_seen_at(&self, x: &BigInt, y: &BigInt) -> u8 {
-        let (column, row) = (near(x), near(y));
+        let (column, row) = (grid_coordinate(x), grid_coordinate(y));
         self.rule().grid().source_of(column, row).map_or(0, |(source_column, source_row)| {
             self.get(x + (source_column - column), y + (source_row - row))
         })
@@ -112,7 +112,7 @@ impl Fate {
 
 impl fmt::Display for Fate {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let company = match self.live_neighbours() {
+        let neighbours = match self.live_neighbours() {
             0 => "no live neighbours".into(),
             1 => "1 live neighbour".into(),
             count => format!("{count} live neighbours"),
@@ -120,7 +120,7 @@ impl fmt::Display for Fate {
         let Self { state, next, .. } = self;
         if !self.has_two_states {
             let verb = if state == next { "keeps it in" } else { "moves it to" };
-            let start = format!("This cell is in state {state} and has {company}.");
+            let start = format!("This cell is in state {state} and has {neighbours}.");
             return write!(formatter, "{start} The rule {verb} state {next}.");
         }
         let (kind, outcome) = match (state, next) {
@@ -129,12 +129,13 @@ impl fmt::Display for Fate {
             (_, 0) => ("live", "dies"),
             _ => ("live", "lives on"),
         };
-        write!(formatter, "This {kind} cell has {company}, so it {outcome}.")
+        write!(formatter, "This {kind} cell has {neighbours}, so it {outcome}.")
     }
 }
 
-/// A coordinate as a grid sees it: every finite side ends well before the stand-in for a huge one.
-fn near(coordinate: &BigInt) -> i64 {
+/// A coordinate in 64 bits. One that needs more than 32 becomes 2^40, which is past the edge of
+/// every finite grid.
+fn grid_coordinate(coordinate: &BigInt) -> i64 {
     i32::try_from(coordinate).map_or(1 << 40, i64::from)
 }
 

@@ -21,8 +21,8 @@
 //! Generations, populations and positions are exact at any size. The engine and the vector
 //! instructions are chosen as the program runs, and never change a result.
 
-// Some helpers serve only the census. A default build still finds code that nothing uses.
 #![warn(missing_debug_implementations)]
+// Some helpers serve only the census. A default build still finds code that nothing uses.
 #![cfg_attr(not(feature = "census"), allow(dead_code))]
 
 pub mod analysis;

@@ -1,7 +1,7 @@
 //! The beginner's view of Life: a rectangle of cells that can be read, set and stepped.
 //!
 //! The cells are kept in a bitmap, so reading or setting one is a few instructions. A step runs on
-//! the dense engine, which stays warm from one step to the next and hears of edits only when it must.
+//! the dense engine, which is kept from one step to the next and started again after an edit.
 
 mod bitmap;
 mod error;
@@ -47,7 +47,8 @@ pub struct Board {
     edges: Edges,
     generation: u64,
     cells: Bitmap,
-    /// Present only while it holds the same cells. The lock is never taken: it makes a board `Sync`.
+    /// The engine from the last step, until a cell is edited. The lock is never taken: it is there
+    /// to make a board `Sync`.
     universe: Mutex<Option<Universe>>,
 }
 
@@ -135,7 +136,7 @@ impl Board {
         Ok(board)
     }
 
-    /// The board of which a pattern is the [`Board::to_pattern`].
+    /// The board that a pattern was made from: the reverse of [`Board::to_pattern`].
     ///
     /// # Errors
     /// Unless the pattern is of Conway's Life, on a finite plane or torus of a board's size.

@@ -21,7 +21,7 @@ const STRIP_HEIGHT: usize = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The empty columns that `y0` stands for; each further digit adds one.
 const SHORTEST_Y_GAP: usize = 4;
-/// The live cells, the dying, and a count of up to 253.
+/// One layer of live cells, one of dying cells, and eight bits for the states still to go.
 const MOST_LAYERS: usize = 10;
 /// The memory that a dying cell takes until its rule is known.
 const BYTES_PER_DYING_CELL: u64 = 64;

@@ -117,7 +117,8 @@ impl BuiltIn {
 
     /// The pattern that someone who typed `name` most likely meant, if any is close.
     pub(super) fn spelled_like(name: &str) -> Option<&'static Self> {
-        /// Above this, names that share only a few letters stop matching.
+        /// The Jaro-Winkler similarity that a suggestion needs. With less, names that share only a
+        /// few letters would match.
         const LEAST_SIMILARITY: f64 = 0.85;
         let name = normalised(&name.chars().take(64).collect::<String>());
         let scored =

@@ -37,8 +37,7 @@ pub(super) fn read(stream: &mut Stream<'_>, document: &mut Document) -> Result<(
         if !is_reference(line.text) {
             return Ok(Continue(()));
         }
-        let page = path_of(line.text).map(|path| path.split_once('/').unwrap_or((path, "")));
-        let (page, rest) = page.unwrap_or(("object", line.text));
+        let (page, rest) = path_of(line.text).map_or(("object", line.text), split);
         let (first, rest) = split(rest.trim_end_matches('/'));
         let rule = match page {
             "object" if apgcode::is_code(first) => {

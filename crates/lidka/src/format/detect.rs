@@ -1,8 +1,9 @@
 //! Finds a pattern in a text that may hold anything else too, and tells its format.
 //!
-//! A header or a magic line is proof wherever it stands. Bare RLE and bare pictures have neither,
-//! and prose can look like both, so among other text they must be unmistakable. Each line is
-//! looked at a bounded number of times, so a long text without a pattern is cheap to refuse.
+//! A header, or a magic line such as `[M2]`, marks a pattern wherever it stands. Bare RLE and bare
+//! pictures have neither, and prose can look like both, so among other text they must be
+//! unmistakable. Each line is looked at a bounded number of times, so a long text without a pattern
+//! is cheap to refuse.
 
 use super::shared::boundary::{Extent, is_magic, joined_header, rule_name};
 use super::shared::header::{header_within, is_header, resembles_header};
@@ -20,7 +21,7 @@ const MOST_LINES: usize = 5_000_000;
 /// Reads one pattern, and leaves the stream just after it.
 type Reader = fn(&mut Stream<'_>, &mut Document) -> Result<(), ReadError>;
 
-pub(super) struct Found {
+pub(super) struct PatternStart {
     pub read: Reader,
     /// The pattern's first line, comments included, or the one after its magic line.
     pub start: Position,
@@ -29,7 +30,10 @@ pub(super) struct Found {
 }
 
 /// Widens the stream's window until a pattern starts in it. `has_rule` says that the user gave one.
-pub(super) fn first_pattern(stream: &mut Stream<'_>, has_rule: bool) -> Result<Found, ReadError> {
+pub(super) fn first_pattern(
+    stream: &mut Stream<'_>,
+    has_rule: bool,
+) -> Result<PatternStart, ReadError> {
     let first = stream.lines().peek().map_or("", |line| line.text);
     if ["<!doctype html", "<html", "<head", "<?xml"].iter().any(|tag| after(first, tag).is_some()) {
         return Err(ReadError::no_pattern("this is an HTML page, not a pattern"));
@@ -73,23 +77,28 @@ struct Scanner<'a> {
     prose: Option<(TextLine<'a>, usize)>,
     /// An apgcode or its address counts only if there is nothing else: in a post it names the
     /// pattern that follows.
-    mention: Option<Found>,
+    mention: Option<PatternStart>,
     /// Cells after a header that was not understood would run in the wrong rule.
     broken_header: Option<TextLine<'a>>,
-    /// No bare cells start up to this line.
+    /// The last line that is known not to start cells without a header, so that none is tried
+    /// twice.
     surveyed: usize,
-    /// No bare RLE of many states starts up to this line.
+    /// The same for RLE of more than two states.
     surveyed_for_states: usize,
     has_no_more_rules: bool,
 }
 
 impl<'a> Scanner<'a> {
     /// Finds no pattern that starts in the last `reserve` bytes, since more text may change its meaning.
-    fn run(mut self, mut lines: TextLines<'a>, reserve: usize) -> Result<Option<Found>, ReadError> {
+    fn run(
+        mut self,
+        mut lines: TextLines<'a>,
+        reserve: usize,
+    ) -> Result<Option<PatternStart>, ReadError> {
         for _ in 0..MOST_LINES {
             let (here, is_pasted) = (lines.clone(), self.is_pasted);
             let found = |read, start: &TextLines<'_>| {
-                Some(Found { read, start: start.position.clone(), is_pasted })
+                Some(PatternStart { read, start: start.position.clone(), is_pasted })
             };
             let Some(line) = lines.next_before(reserve) else {
                 return Ok(self.mention.filter(|_| reserve == 0));
@@ -106,7 +115,7 @@ impl<'a> Scanner<'a> {
             } else if sss::is_line(line.text) {
                 return Ok(found(sss::read, &start));
             } else if let Some(read) = self.bare_reader(line, &start, &here) {
-                self.check_nothing_was_lost(line)?;
+                self.check_not_after_damage(line)?;
                 return Ok(found(read, &start));
             } else if self.mention.is_none() && apgcode::is_code(line.text) {
                 self.mention = found(apgcode::read, &start);
@@ -177,7 +186,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Refuses bare cells that follow a damaged header or row, since they are only part of a pattern.
-    fn check_nothing_was_lost(&self, first: TextLine<'_>) -> Result<(), ReadError> {
+    fn check_not_after_damage(&self, first: TextLine<'_>) -> Result<(), ReadError> {
         if let Some(header) = self.broken_header {
             return Err(header.quoted_error("malformed RLE header"));
         }

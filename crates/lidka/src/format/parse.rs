@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::detect::{self, Found};
+use super::detect::{self, PatternStart};
 use super::shared::boundary::rule_name;
 use super::shared::notes::without_label;
 use super::shared::{Document, ReadError, Stream, TextLines};
@@ -17,7 +17,8 @@ pub(super) fn document(
     allowance: Allowance,
 ) -> Result<Document, ReadError> {
     let mut stream = Stream::new(input, size, allowance)?;
-    let Found { read, start, is_pasted } = detect::first_pattern(&mut stream, rule.is_some())?;
+    let PatternStart { read, start, is_pasted } =
+        detect::first_pattern(&mut stream, rule.is_some())?;
     stream.position = start;
     let before = if is_pasted { stream.lines().passed().to_owned() } else { String::new() };
     let mut document = Document { allowance, ..Document::default() };

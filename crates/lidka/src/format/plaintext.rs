@@ -11,7 +11,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::shared::boundary::{Extent, end_at, end_picture_at, is_new_start};
 use super::shared::lines::is_blank;
 use super::shared::notes::{self, Labels};
-use super::shared::symbols::{ALIVE, is_alive, is_counted_row, is_row, is_surely_row};
+use super::shared::symbols::{ALIVE, is_alive, is_any_row, is_counted_row, is_surely_row};
 use super::shared::{
     Document, Format, Placement, ReadError, Run, Runs, Sink, Stream, TextLine, TextLines,
     WriteError,
@@ -28,16 +28,12 @@ fn is_spaced_row(text: &str) -> bool {
 
 /// Whether the picture that starts here has blanks for its dead cells.
 fn is_spaced_picture(lines: TextLines<'_>) -> bool {
-    let mut style = Style::default();
+    let mut style = RowStyle::default();
     let rows = lines.filter(|line| !line.is_comment() && !is_cursor_move(line.text));
     rows.take_while(|&line| {
         (is_any_row(line.text) || is_spaced_row(line.text)) && style.admits(line)
     })
     .all(|row| is_spaced_row(row.text))
-}
-
-fn is_any_row(text: &str) -> bool {
-    is_row(text) || is_counted_row(text)
 }
 
 /// Whether a line is the commands, such as `2k11h@!`, that move dblife's cursor to the first row.
@@ -49,7 +45,7 @@ fn is_cursor_move(text: &str) -> bool {
 /// How far the lines read as a picture.
 pub(super) fn survey(lines: TextLines<'_>) -> Extent {
     let mut extent = Extent { reaches_end: true, ..Extent::default() };
-    let mut style = Style::default();
+    let mut style = RowStyle::default();
     for line in lines.filter(|line| !line.is_comment() && !is_cursor_move(line.text)) {
         let fits = is_any_row(line.text) || (!style.has_dead_cells && is_spaced_row(line.text));
         if !fits || !style.admits(line) {
@@ -67,13 +63,13 @@ pub(super) fn survey(lines: TextLines<'_>) -> Extent {
 
 /// How the rows so far are drawn, which tells them from a line of asterisks above or below.
 #[derive(Default)]
-struct Style {
+struct RowStyle {
     live_symbol: Option<char>,
     has_dead_cells: bool,
     last_line: usize,
 }
 
-impl Style {
+impl RowStyle {
     fn admits(&mut self, row: TextLine<'_>) -> bool {
         let live_symbol = row.text.chars().find(|&symbol| is_alive(symbol));
         let has_dead_cells = row.text.contains('.');
@@ -89,7 +85,7 @@ impl Style {
 }
 
 pub(super) fn read(stream: &mut Stream<'_>, document: &mut Document) -> Result<(), ReadError> {
-    let (mut corner, mut rows, mut style) = (Default::default(), None, Style::default());
+    let (mut corner, mut rows, mut style) = (Default::default(), None, RowStyle::default());
     let (allowance, is_spaced) = (stream.allowance, is_spaced_picture(stream.lines()));
     let (mut margin, mut width, mut height, mut last_line) = (u64::MAX, 0, 0, 0);
     // Blank lines are empty rows, but only between other rows.

@@ -10,6 +10,7 @@ use super::catalogue::{Catalogue, Found};
 use super::read::{Loaded, ReadOptions};
 use super::shared::stream::{MAX_TEXT_BYTES, check_size};
 use super::shared::{Document, Placement, ReadCause, ReadError};
+use super::write::has_extension;
 use super::{apgcode, catagolue, sss};
 use crate::pattern::random::Soup;
 use crate::pattern::symmetry::SoupId;
@@ -168,11 +169,13 @@ pub fn fresh_seed() -> u64 {
 /// The patterns that an argument stands for: each line of a 5S file (`.sss`), and otherwise just
 /// itself. Each can be given to [`ReadOptions::resolve`].
 ///
+/// Unlike [`ReadOptions::read_each`] it parses no cells, so one bad line need not stop the rest.
+///
 /// # Errors
 /// If it is a 5S file that cannot be read.
 pub fn listed_patterns(argument: &OsStr) -> Result<Vec<OsString>, ReadError> {
     let path = Path::new(argument);
-    if !(path.extension().is_some_and(|end| end.eq_ignore_ascii_case("sss")) && path.is_file()) {
+    if !(has_extension(path, "sss") && path.is_file()) {
         return Ok(vec![argument.into()]);
     }
     let read = || {

@@ -44,8 +44,8 @@ impl ReadOptions {
     pub fn read_each<'a>(&self, input: impl Read + Send + 'a) -> Result<Patterns<'a>, ReadError> {
         let mut input = BufReader::new(input);
         let input: Box<dyn BufRead + Send> = match input.fill_buf()? {
-            [0x1f, 0x8b, ..] => Box::new(BufReader::new(MultiGzDecoder::new(input))),
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+            start if stream::is_gzip(start) => Box::new(BufReader::new(MultiGzDecoder::new(input))),
+            start if stream::is_utf16(start) => {
                 let mut utf16 = Vec::new();
                 input.take(MAX_TEXT_BYTES + 1).read_to_end(&mut utf16)?;
                 stream::check_size(utf16.len() as u64, MAX_TEXT_BYTES, false)?;

@@ -85,7 +85,8 @@ impl Format {
     }
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+/// Whether a path has this extension, in either case.
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 

@@ -15,7 +15,8 @@ pub(crate) fn safe_share() -> u64 {
     *FREE / 5 * 3
 }
 
-/// What is left of a cap after the program itself and its working space.
+/// The part of a cap that the engines may use. The rest is working space, which is an eighth of a
+/// small cap and a 32nd of a large one plus 10 MiB, or the program's own size if that is more.
 pub(crate) fn for_engines(cap: u64) -> u64 {
     /// The code, the stacks, and what rounding up to huge pages adds.
     const PROGRAM: u64 = 12 << 20;
@@ -33,7 +34,8 @@ fn free() -> u64 {
     #[cfg(target_os = "linux")]
     let free = {
         use rustix::process::{Resource, getrlimit};
-        // These limit addresses, of which threads and the allocator reserve far more than they touch.
+        // These limit address space, and threads and the allocator reserve far more of that than
+        // they use, so only a third of each limit counts.
         let on_addresses = [Resource::As, Resource::Data].map(|limit| getrlimit(limit).current);
         let limits = on_addresses.into_iter().flatten().map(|bytes| bytes / 3);
         limits.chain(cgroup::free("/proc/self".as_ref())).fold(free, u64::min)

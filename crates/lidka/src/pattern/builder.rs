@@ -11,9 +11,10 @@ use super::sharing::{FEW_CELLS, Sharing};
 #[derive(Default)]
 pub(crate) struct Builder {
     index: FxHashMap<BlockPosition, usize>,
-    /// In the order of their making, so that each block can take the memory of the drafts before it.
+    /// In the order that they were made. They are freed in that order too, so the allocator can
+    /// reuse their memory for the finished blocks.
     drafts: Vec<(BlockPosition, Draft)>,
-    /// How many drafts have outgrown their list.
+    /// How many drafts have gone from a list of cells to planes.
     drawn: u64,
 }
 
@@ -72,7 +73,7 @@ impl Builder {
         self.finish_within(Allowance::UNLIMITED).expect("nothing passes an unlimited allowance")
     }
 
-    /// For cells that come from a file.
+    /// As [`Builder::finish`], within a memory allowance, for cells that come from a file.
     pub fn finish_within(self, allowance: Allowance) -> Result<Quadtree, OverMemoryCap> {
         drop(self.index);
         let mut sharing = Sharing::new(allowance);

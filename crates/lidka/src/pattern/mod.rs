@@ -387,7 +387,8 @@ impl Pattern {
 /// Keeps every tree shallow enough for recursion. It allows more than [`Pattern::checked`] does, so
 /// that the steps of an edit may pass outside the limit and come back.
 fn check_reach<const N: usize>(coordinates: [&BigInt; N]) -> Result<(), PatternError> {
-    let is_near = coordinates.iter().all(|coordinate| coordinate.bits() <= 1200);
+    const MOST_BITS: u64 = 1200;
+    let is_near = coordinates.iter().all(|coordinate| coordinate.bits() <= MOST_BITS);
     is_near.then_some(()).ok_or(PatternError::TooFarOut)
 }
 

@@ -82,14 +82,10 @@ impl Quadtree {
         self.level
     }
 
-    /// A well-filled square of `level`, moved to the origin, to stand for the whole.
+    /// A sample of the pattern: the square of `level` that is reached by always entering the
+    /// fullest quadrant, centred on the origin.
     pub fn fullest_part(&self, level: u32) -> Self {
-        let fullest = (level..self.level).fold(&self.root, |square, _| {
-            let quadrants = square.quadrants().iter();
-            let fullest =
-                quadrants.max_by(|a, b| a.rough_population().total_cmp(&b.rough_population()));
-            fullest.expect("there are four")
-        });
+        let fullest = (level..self.level).fold(&self.root, |square, _| square.fullest_quadrant());
         Self::new(fullest.clone(), level.min(self.level))
     }
 

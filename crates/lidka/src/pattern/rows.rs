@@ -21,7 +21,8 @@ use super::square::Square;
 const SIDE: u64 = Block::SIDE as u64;
 const STATE_BITS: usize = u8::BITS as usize;
 
-/// A pen that moves right and down. Positions have 128 bits, which runs of 64 cannot exhaust.
+/// A pen that moves right and down. Positions have 128 bits, so adding lengths of 64 bits cannot
+/// overflow them.
 pub(crate) struct Rows {
     /// The corner of the block in which the first row starts.
     origin: (BigInt, BigInt),
@@ -317,7 +318,8 @@ impl OpenBand {
             swept = column + 1;
             add(column..swept, &cells)?;
         }
-        // Clearing costs the capacity, which one wide band must not leave to all that follow.
+        // Clearing a map takes time in proportion to its capacity, so it is shrunk after a wide
+        // band.
         let used = self.index.len();
         self.index.clear();
         self.index.shrink_to(2 * used);

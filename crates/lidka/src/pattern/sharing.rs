@@ -9,7 +9,7 @@ use super::allowance::{Allowance, OverMemoryCap};
 use super::block::{Block, Plane};
 use super::square::Square;
 
-/// Up to this many cells, the same few arrangements come again and again.
+/// A square with up to this many cells is likely to repeat.
 pub(super) const FEW_CELLS: usize = 8;
 /// A larger square has so many places for a cell that two are seldom the same.
 const HIGHEST_SHARED_LEVEL: u32 = Block::LEVEL + 3;

@@ -56,6 +56,13 @@ impl Square {
         }
     }
 
+    /// The quadrant with the most live cells; the last of them on a tie.
+    pub fn fullest_quadrant(&self) -> &Self {
+        let by_population =
+            |a: &&Self, b: &&Self| a.rough_population().total_cmp(&b.rough_population());
+        self.quadrants().iter().max_by(by_population).expect("there are four")
+    }
+
     /// The number of live cells: exact below 2^53, rounded above, and infinite past 2^1024.
     pub fn rough_population(&self) -> f64 {
         match self {

@@ -147,23 +147,24 @@ impl Quadtree {
         if self.is_empty() || (dx.is_zero() && dy.is_zero()) {
             return self.clone();
         }
-        // The new root is a view, from the opposite displacement, into a root twice its size.
+        // The new root is cut from a root twice its size, at the opposite displacement.
         let level = self.level().max(level_to_hold(dx)).max(level_to_hold(dy)) + 1;
         let corner = |shift: &BigInt| from_corner(&(-half_side(level) - shift), level + 1);
-        let mut view = View { x: corner(dx), y: corner(dy), known: FxHashMap::default() };
+        let mut translation =
+            Translation { x: corner(dx), y: corner(dy), known: FxHashMap::default() };
         let surroundings = self.root_at(level + 1);
-        Self::new(view.cut(surroundings.quadrants().each_ref(), level), level)
+        Self::new(translation.cut(surroundings.quadrants().each_ref(), level), level)
     }
 }
 
 /// Cuts squares that straddle four others, all at one offset from the tree's own grid.
-struct View {
+struct Translation {
     x: BigUint,
     y: BigUint,
     known: FxHashMap<[usize; 4], Square>,
 }
 
-impl View {
+impl Translation {
     fn cut(&mut self, around: [&Square; 4], level: u32) -> Square {
         let is_aligned =
             |offset: &BigUint| offset.trailing_zeros().is_none_or(|zeros| zeros >= level.into());

@@ -1,7 +1,8 @@
 //! A tree cut into overlapping windows, for work that looks only a short way around each cell.
 //!
-//! A window is two by two squares of the tree, and answers for the square in its middle, so the
-//! middles tile the plane. Windows made of the same squares are kept once, however often they occur.
+//! A window is two by two squares of the tree. Its results count only for the square in its middle,
+//! and the middles tile the plane. Windows made of the same squares are kept once, however often
+//! they occur.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +18,8 @@ pub(crate) struct Window {
     pub cells: Quadtree,
     /// Those of the cells that were asked about. The others are only their surroundings.
     pub chosen: Quadtree,
-    /// The middle spans from minus this up to this, and the whole window twice as far.
+    /// The middle spans `-half_middle..half_middle` on both axes, and the whole window twice as
+    /// far.
     pub half_middle: i64,
 }
 
@@ -37,7 +39,7 @@ enum Node {
 /// The distinct windows that have a chosen cell in their middle, and where they occur.
 #[derive(Clone)]
 pub(crate) struct Windows {
-    /// Of each of a window's four squares, and so of its middle.
+    /// The level of each of a window's four squares, and so of its middle.
     level: u32,
     distinct: Vec<[[Square; 4]; 2]>,
     /// Children come before their parents, and the root is last.
@@ -107,7 +109,7 @@ impl Windows {
         Ok(id)
     }
 
-    /// Of a window's middle.
+    /// The level of a window's middle.
     pub fn level(&self) -> u32 {
         self.level
     }
@@ -132,7 +134,9 @@ impl Windows {
     pub fn occurrences(&self) -> Vec<BigUint> {
         let mut of_windows = vec![BigUint::ZERO; self.count()];
         let mut of_nodes = vec![BigUint::ZERO; self.nodes.len()];
-        of_nodes.iter_mut().last().into_iter().for_each(|root| *root = BigUint::ONE);
+        if let Some(root) = of_nodes.last_mut() {
+            *root = BigUint::ONE;
+        }
         for (id, node) in self.nodes.iter().enumerate().rev() {
             let count = std::mem::take(&mut of_nodes[id]);
             match *node {

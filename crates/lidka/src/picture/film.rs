@@ -11,8 +11,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::framing::within_limits;
-use super::zoom::Shot;
+use super::framing::check_zoomable;
+use super::zoom::ScaledView;
 use super::{
     Animation, Motion, PeriodMap, Picture, PictureError, PictureOptions, Viewport, whole_region,
 };
@@ -125,10 +125,10 @@ impl Film {
     ///
     /// # Errors
     /// Any of `run_to`.
-    pub fn extent<Universe: Subject, Error: From<RunError>>(
+    pub fn extent<S: Subject, Error: From<RunError>>(
         &self,
-        universe: &mut Universe,
-        run_to: impl FnMut(&mut Universe, &BigUint) -> Result<(), Error>,
+        universe: &mut S,
+        run_to: impl FnMut(&mut S, &BigUint) -> Result<(), Error>,
     ) -> Result<Rect, Error> {
         let first = universe.pattern();
         let mut extent = whole_region(&first);
@@ -147,15 +147,12 @@ impl Film {
     ///
     /// # Errors
     /// If the picture is past the limits, and any of `run_to` or `output`.
-    pub fn write<
-        Universe: Subject,
-        Error: From<RunError> + From<PictureError> + From<io::Error>,
-    >(
+    pub fn write<S: Subject, Error: From<RunError> + From<PictureError> + From<io::Error>>(
         &self,
-        universe: &mut Universe,
+        universe: &mut S,
         options: &PictureOptions,
         output: impl Write,
-        mut run_to: impl FnMut(&mut Universe, &BigUint) -> Result<(), Error>,
+        mut run_to: impl FnMut(&mut S, &BigUint) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut options = options.clone();
         if options.region.is_none() {
@@ -165,11 +162,11 @@ impl Film {
         let mut animation = Animation::blank(output, &from, self.delay)?;
         self.each_frame(universe, run_to, |index, frame| {
             let progress = f64::from(index) / f64::from(self.frames.max(2) - 1);
-            let shot = self.zoom.as_ref().map(|_| Shot::between(&from, &to, progress));
-            let viewport = shot.as_ref().map_or(&from, |shot| &shot.source);
+            let scaled_view = self.zoom.as_ref().map(|_| ScaledView::between(&from, &to, progress));
+            let viewport = scaled_view.as_ref().map_or(&from, |scaled_view| &scaled_view.source);
             let picture = self.picture(index, frame, viewport.clone(), &options)?;
-            Ok(match shot {
-                Some(shot) => animation.add_pixels(shot.pixels(&picture)),
+            Ok(match scaled_view {
+                Some(scaled_view) => animation.add_pixels(scaled_view.pixels(&picture)),
                 None => animation.add(&picture),
             }?)
         })?;
@@ -190,8 +187,7 @@ impl Film {
         let Some(Zoom::From(region) | Zoom::To(region)) = &self.zoom else {
             return Ok([usual.clone(), usual]);
         };
-        // A frame on the way is drawn at up to twice the size.
-        within_limits((2 * usual.width + 2).into(), (2 * usual.height + 2).into())?;
+        check_zoomable([usual.width, usual.height])?;
         let [width, height] = [usual.width, usual.height].map(NonZeroU32::new);
         let other =
             PictureOptions { region: Some(region.clone()), width, height, ..Default::default() };
@@ -217,7 +213,8 @@ impl Film {
         mut viewport: Viewport,
         options: &PictureOptions,
     ) -> Result<Picture, PictureError> {
-        // The cells are moved and not the view, so that they fall into a reduced view's pixels alike each period.
+        // The cells are moved rather than the view, so that in a reduced view the same cells share
+        // a pixel in every period.
         let [(dx, across), (dy, down)] = self.travel(index, viewport.scale.magnification());
         let frame = frame.try_translated(&-dx, &-dy).or(Err(PictureError::CannotFollow))?;
         viewport.left += across;
@@ -227,10 +224,10 @@ impl Film {
             .recoloured(Picture::within(&map.cells_of(&frame), viewport, options)?, options.theme))
     }
 
-    fn each_frame<Universe: Subject, Error>(
+    fn each_frame<S: Subject, Error>(
         &self,
-        universe: &mut Universe,
-        mut run_to: impl FnMut(&mut Universe, &BigUint) -> Result<(), Error>,
+        universe: &mut S,
+        mut run_to: impl FnMut(&mut S, &BigUint) -> Result<(), Error>,
         mut visit: impl FnMut(u32, &Pattern) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let first = universe.pattern();

@@ -87,6 +87,13 @@ pub(super) fn within_limits(width: BigUint, height: BigUint) -> Result<[u32; 2],
     }
 }
 
+/// Confirms that a picture of this size can be zoomed. A frame between two scales is first drawn at
+/// up to twice the size, with a pixel more at each edge.
+#[cfg(feature = "pictures")]
+pub(super) fn check_zoomable([width, height]: [u32; 2]) -> Result<(), PictureError> {
+    within_limits((2 * width + 2).into(), (2 * height + 2).into()).map(drop)
+}
+
 /// A viewport with a margin that holds every cell which a slant brings into view, and that margin.
 pub(super) fn with_slant_margin(viewport: &Viewport) -> Result<(Viewport, [u32; 2]), PictureError> {
     let down = viewport.scale.magnification().min(MAX_SIDE) * 2;

@@ -217,9 +217,7 @@ fn typical_state(mut square: &Square) -> u8 {
         if let Some(block) = square.block() {
             return lowest_state(block, 0..Block::SIDE, u64::MAX);
         }
-        let fuller =
-            |a: &&Square, b: &&Square| a.rough_population().total_cmp(&b.rough_population());
-        square = square.quadrants().iter().max_by(fuller).expect("a branch has quadrants");
+        square = square.fullest_quadrant();
     }
     1
 }

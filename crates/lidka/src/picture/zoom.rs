@@ -12,13 +12,13 @@ use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::{Picture, Rgb, Scale, Viewport};
 
-/// Positions are in units of 2 to the minus this of a cell, or of a pixel.
+/// Positions, in cells or in pixels, are fixed-point numbers with this many bits after the point.
 const FRACTION_BITS: u32 = 32;
 /// A blend of colours is rounded to this, which keeps most frames within a GIF's 256.
 const COLOUR_STEP: f32 = 6.0;
 
 /// A view at any scale: part of a larger viewport, shrunk.
-pub(super) struct Shot {
+pub(super) struct ScaledView {
     pub source: Viewport,
     /// Where the view starts within the source's first pixel.
     start: [f64; 2],
@@ -40,7 +40,7 @@ fn middle(viewport: &Viewport) -> [BigInt; 2] {
     })
 }
 
-impl Shot {
+impl ScaledView {
     /// The view at `progress`, from 0 to 1, between two viewports of one size. It starts and ends gently.
     pub fn between(from: &Viewport, to: &Viewport, progress: f64) -> Self {
         let size = [from.width, from.height];
@@ -157,11 +157,11 @@ mod tests {
             .map(|region| Viewport::centred_on(region, Scale::fitting(region, 200, 100), 200, 100));
         let mut last = f64::INFINITY;
         for frame in 0..=500 {
-            let shot = Shot::between(&from, &to, f64::from(frame) / 500.0);
-            let area = shot.source.area_of(&target);
+            let scaled_view = ScaledView::between(&from, &to, f64::from(frame) / 500.0);
+            let area = scaled_view.source.area_of(&target);
             assert!(!area.columns.is_empty() && !area.rows.is_empty(), "{frame}");
-            let log2 = cells_log2(shot.source.scale) + shot.ratio.log2();
-            assert!(log2 < last && (0.999..2.001).contains(&shot.ratio), "{frame}");
+            let log2 = cells_log2(scaled_view.source.scale) + scaled_view.ratio.log2();
+            assert!(log2 < last && (0.999..2.001).contains(&scaled_view.ratio), "{frame}");
             last = log2;
         }
         assert_eq!(last, cells_log2(to.scale));

@@ -1,5 +1,6 @@
 //! A rule's History and Super forms, and what a state of one rule becomes in another.
 
+use super::notation::SUFFIXES;
 use super::{Family, Grid, Rule, RuleError, RuleLibrary};
 
 impl RuleLibrary {
@@ -22,12 +23,10 @@ impl RuleLibrary {
             return Ok(current.clone());
         }
         let name = &current.automaton.name;
-        let base = MARKED_FORMS.iter().find_map(|form| name.strip_suffix(form)).unwrap_or(name);
+        let base = SUFFIXES.iter().find_map(|form| name.strip_suffix(form)).unwrap_or(name);
         self.parse(&format!("{base}{suffix}{}", current.grid()))
     }
 }
-
-const MARKED_FORMS: [&str; 3] = ["History", "Super", "Investigator"];
 
 impl Rule {
     /// The state in `target` that means what `state` does here.

@@ -235,8 +235,8 @@ impl Rule {
         &self.automaton.family
     }
 
-    /// The offsets of the other cells that have a say in one's next state, in reading order. Under a
-    /// triangular rule, a cell at which x + y is odd sees them upside down.
+    /// The offsets of the other cells that a cell's next state depends on, in reading order. Under
+    /// a triangular rule they are upside down for a cell at which x + y is odd.
     pub(crate) fn neighbours(&self, odd_cell: bool) -> Vec<(i32, i32)> {
         let within = |(across, down): (i32, i32)| {
             let offsets = (-down..=down).flat_map(move |y| (-across..=across).map(move |x| (x, y)));

@@ -6,6 +6,9 @@ use super::{
     Automaton, Family, Neighbourhood, TruthTable, history, investigator, larger_than_life, map,
 };
 
+/// The endings that add further states to a two-state rule.
+pub(super) const SUFFIXES: [&str; 3] = ["History", "Super", "Investigator"];
+
 /// Parses a rule, without its grid, in any notation. The error is the cause.
 pub(super) fn parse(text: &str) -> Result<Automaton, String> {
     let text: String = text.split_whitespace().collect();
@@ -38,7 +41,7 @@ pub(super) fn split_suffix(text: &str) -> (&str, &'static str) {
         let (start, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
         end.eq_ignore_ascii_case(suffix).then_some((start, suffix))
     };
-    ["History", "Super", "Investigator"].into_iter().find_map(split).unwrap_or((text, ""))
+    SUFFIXES.into_iter().find_map(split).unwrap_or((text, ""))
 }
 
 /// A truth table as it was written.

@@ -1,4 +1,5 @@
-//! The isotropic rules that agree with a rule wherever a pattern has put it to use.
+//! The range of isotropic rules in which a pattern runs the same: those that agree on every
+//! transition that it uses.
 
 use super::hensel::Arrangements;
 use super::{Automaton, Family, Grid, Rule, TruthTable, notation};
@@ -14,16 +15,16 @@ impl Rule {
             return None;
         }
         let table = notation::written_table(&self.automaton.name)?;
-        let halves = halves(|index| table.get(index));
+        let arrangements = birth_and_survival(|index| table.get(index));
         (0..TruthTable::SIZE)
-            .all(|index| holds(&halves, index) == table.get(index))
+            .all(|index| holds(&arrangements, index) == table.get(index))
             .then_some(table)
     }
 
     /// The two-state rule in which a cell lives just where it meets a transition that has not been `used`.
     pub(crate) fn of_unused(used: &Used) -> Self {
         let tables = used.each_ref().map(|used| {
-            let known = halves(|index| index == 0 || used[index]);
+            let known = birth_and_survival(|index| index == 0 || used[index]);
             TruthTable::from_fn(|index| !holds(&known, index))
         });
         let automaton = Automaton::new(String::new(), Family::TwoState(tables), false);
@@ -44,8 +45,9 @@ impl Rule {
             // B0 always matters, since it decides what the background is.
             index == 0 || used.iter().zip(is_background_alive).any(is_used_in)
         };
-        let needed = halves(|index| is_used(index) && table.get(index));
-        let allowed = halves(|index| is_used(index) && !table.get(index)).map(Arrangements::others);
+        let needed = birth_and_survival(|index| is_used(index) && table.get(index));
+        let allowed = birth_and_survival(|index| is_used(index) && !table.get(index))
+            .map(Arrangements::others);
         let rule = |[birth, survival]: [Arrangements; 2]| {
             format!("B{birth}/S{survival}/C{}", self.states()).parse().ok()
         };
@@ -53,14 +55,15 @@ impl Rule {
     }
 }
 
-/// The arrangements around a dead cell, and around a live one, of which any member is `chosen`.
-fn halves(chosen: impl Fn(usize) -> bool) -> [Arrangements; 2] {
+/// The arrangements around a dead cell, and around a live one, that have a `chosen` index in any
+/// orientation.
+fn birth_and_survival(chosen: impl Fn(usize) -> bool) -> [Arrangements; 2] {
     [0, TruthTable::CENTRE].map(|centre| {
         let indices = (0..TruthTable::SIZE).filter(|index| index & TruthTable::CENTRE == centre);
         Arrangements::of(indices.filter(|&index| chosen(index)))
     })
 }
 
-fn holds(halves: &[Arrangements; 2], index: usize) -> bool {
-    halves[usize::from(index & TruthTable::CENTRE != 0)].hold(index)
+fn holds(arrangements: &[Arrangements; 2], index: usize) -> bool {
+    arrangements[usize::from(index & TruthTable::CENTRE != 0)].hold(index)
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::RuleTree;
 
-/// All that a cell can tell about one of its neighbours.
+/// What matters about a neighbour's state. States with the same role have the same effect.
 pub(super) trait Role: Copy + PartialEq {
     /// Whether it settles the next state alone, so that the other neighbours need not be tried.
     fn overrides(self) -> bool {

@@ -18,12 +18,14 @@ use crate::format::WriteError;
 use crate::{Format, Pattern};
 
 const LABEL: &str = "unfinished";
-/// Late enough to cost a short run nothing, and early enough for two more before the first save.
+/// Late enough to cost a short run nothing. The gaps double, so there are two more measurements by
+/// the first save, at a minute.
 const FIRST_MEASUREMENT: Duration = Duration::from_secs(15);
 /// The cost of the first save is judged by writing a square whose side is 2 to this power.
 const SAMPLE_LEVEL: u32 = 10;
-/// The whole costs more for its size than the sample, which stays in the cache and meets no disk.
-const MARGIN: f64 = 2.0;
+/// Multiplies the estimate of a save's time, since the sample stays in the cache and is not written
+/// to disk.
+const ESTIMATE_MARGIN: f64 = 2.0;
 
 /// The latest saved generation of a run, which is `out.unfinished.mc` for the output `out.mc`.
 ///
@@ -104,8 +106,8 @@ impl Checkpoint {
             let format = self.output.as_deref().and_then(|output| Format::of_path(output).ok());
             let sample = pattern.with_tree(pattern.tree().fullest_part(SAMPLE_LEVEL));
             let factor = pattern.memory() as f64 / sample.memory().max(1) as f64;
-            let rehearse = || _ = format.unwrap_or(Format::Macrocell).write(&sample, io::sink());
-            self.saves.estimate(MARGIN * factor, rehearse);
+            let trial = || _ = format.unwrap_or(Format::Macrocell).write(&sample, io::sink());
+            self.saves.estimate(ESTIMATE_MARGIN * factor, trial);
             Ok::<_, WriteError>(())
         })?;
         let mut saves = self.saves.clone();
@@ -133,7 +135,9 @@ impl Checkpoint {
 
     /// Removes the file and its samples, once the result is safe.
     pub fn remove(self) {
-        self.file.as_deref().map(remove);
+        if let Some(file) = &self.file {
+            remove(file);
+        }
     }
 
     fn save(
@@ -153,7 +157,12 @@ impl Checkpoint {
         };
         if self.file.as_deref().is_none_or(|file| write(file).is_err()) {
             let file = write_new(self.output.as_deref(), LABEL, write)?;
-            self.file.replace(file).as_deref().filter(|_| sampled.is_ok()).map(remove);
+            // If the samples could not be saved, the old checkpoint has the only copy of them.
+            if let Some(old) = self.file.replace(file)
+                && sampled.is_ok()
+            {
+                remove(&old);
+            }
         }
         self.generation = pattern.generation().clone();
         Ok(sampled?)

@@ -161,8 +161,8 @@ impl Universe {
         outcome
     }
 
-    /// HashLife would be slow to refill its table, so it keeps it if the cap's margin holds two
-    /// patterns, the last and the next.
+    /// Whether HashLife is running, and two copies of the pattern (the last and the next) fit the
+    /// cap's margin. It then keeps its table during a save, since that is slow to refill.
     fn is_small_and_in_hashlife(&self) -> bool {
         matches!(self.engine(), EngineKind::Hash | EngineKind::Stream)
             && 2 * self.chooser.runner.recent_pattern().memory() as u64 <= self.cap / CAP_PER_MARGIN

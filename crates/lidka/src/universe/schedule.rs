@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-/// Saving takes at most 1/64 of a job's time. That leaves a margin below 2% for a save that
-/// takes longer than expected.
+/// Saves take at most 1/64 of a job's time. That is 1.6%, which stays below the promised 2%
+/// even if a save takes longer than expected.
 const TIME_PER_SAVING_TIME: u32 = 64;
 
 /// The times at which to save a job that starts now. The gaps double up to a limit, and are longer
@@ -81,11 +81,11 @@ impl SaveSchedule {
         outcome
     }
 
-    /// Until there has been a save, expects one to take `factor` times as long as `rehearse` does.
-    pub(super) fn estimate(&mut self, factor: f64, rehearse: impl FnOnce()) {
+    /// Until there has been a save, expects one to take `factor` times as long as `trial` does.
+    pub(super) fn estimate(&mut self, factor: f64, trial: impl FnOnce()) {
         if self.spent.is_zero() {
             let before = self.elapsed();
-            rehearse();
+            trial();
             self.expected = (self.elapsed() - before).mul_f64(factor);
         }
     }

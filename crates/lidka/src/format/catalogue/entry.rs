@@ -14,7 +14,7 @@ use crate::pattern::{Notes, Pattern};
 use crate::rule::Rule;
 
 pub(super) const LIFE: &str = "B3/S23";
-/// What parts one name from the next in a row.
+/// Separates the names in a row.
 pub(super) const NAME_SEPARATOR: char = ';';
 
 /// The columns of a row, in order. Any after the last that is filled are left out.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::entry::{Entry, NAME_SEPARATOR};
 use super::search::key;
 use super::shape_of;
+use crate::format::write::has_extension;
 use crate::format::{Format, ReadOptions};
 use crate::pattern::Pattern;
 
@@ -27,8 +28,7 @@ pub(super) fn standard() -> Vec<PathBuf> {
 /// A file's name without its extensions, if they are those of a pattern.
 pub(super) fn stem(file: &Path) -> Option<String> {
     Format::of_path(file).ok()?;
-    let is_gzipped = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
-    let file = if is_gzipped { Path::new(file.file_stem()?) } else { file };
+    let file = if has_extension(file, "gz") { Path::new(file.file_stem()?) } else { file };
     Some(file.file_stem()?.to_string_lossy().into())
 }
 

@@ -74,7 +74,7 @@ impl Catalogue {
 
     /// The patterns that match every word of a query, best first. A word may be part of a name, a
     /// kind or a discoverer, or be an apgcode, a year or a period such as `p30`. If nothing
-    /// matches, slips of spelling are forgiven.
+    /// matches, small misspellings are forgiven.
     pub fn search(&self, query: &str) -> Vec<Entry<'_>> {
         search::ranked(self.entries().collect(), query)
     }
@@ -106,17 +106,19 @@ impl Catalogue {
     pub(crate) fn with_code(code: &str, rule: &Rule) -> Option<Entry<'static>> {
         static BY_CODE: LazyLock<FxHashMap<&str, Entry>> =
             LazyLock::new(|| Catalogue::table().map(|entry| (entry.code(), entry)).collect());
-        let is_at_home = |entry: &Entry| match entry.rule() {
+        let applies = |entry: &Entry| match entry.rule() {
             entry::LIFE if !code.starts_with(SHAPE_PREFIX) => true,
             _ => entry.is_in(rule),
         };
-        BY_CODE.get(code).copied().filter(is_at_home)
+        BY_CODE.get(code).copied().filter(applies)
     }
 
-    /// What [`Catalogue::named`] would find, but without reading every file of the user's unless
-    /// the name is neither a file's nor in the table. A file that is new since then is found too.
+    /// As [`Catalogue::named`], but cheaper: it tries the names of the user's files, then the
+    /// table, and only then reads those files. It lists the folders on each call, so it finds new
+    /// files too.
     pub(super) fn find(&self, name: &str) -> Option<Found<'_>> {
-        // A path that leads nowhere is a mistake, even if it is spelled like a name.
+        // Text that looks like a path, such as `./glider` or `glider.rle`, is a missing file and
+        // not a name.
         if !name.trim().starts_with(char::is_alphanumeric)
             || folder::stem(Path::new(name)).is_some()
         {
@@ -139,7 +141,8 @@ impl Catalogue {
     }
 }
 
-/// The rule that names are kept under: on the open plane, and without a history.
+/// The form of a rule that the catalogue lists patterns under: on the open plane, and without a
+/// history.
 pub(crate) fn home_rule(rule: &Rule) -> Option<Rule> {
     let rule = rule.without_grid()?;
     Some(rule.without_history().unwrap_or(rule))

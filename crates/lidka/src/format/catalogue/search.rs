@@ -4,8 +4,8 @@ use super::entry::Entry;
 
 /// No name is longer, and comparing spellings takes quadratic time.
 const LONGEST_KEY: usize = 100;
-/// One slip is forgiven for each so many letters.
-const LETTERS_PER_SLIP: usize = 5;
+/// One typo is forgiven for every five letters typed.
+const LETTERS_PER_TYPO: usize = 5;
 
 /// The part of a name that tells it from others: its letters in lower case, its digits, and the
 /// point in a number such as 12.65.
@@ -22,18 +22,18 @@ fn short_key(name: &str) -> String {
     key(name).take(LONGEST_KEY).collect()
 }
 
-/// The edits that turn what was typed into a key, if they are few enough to be slips.
-fn slips(typed: &str, key: &str) -> Option<usize> {
-    let most = typed.len() / LETTERS_PER_SLIP;
+/// The edits that turn what was typed into a key, if they are few enough to be typos.
+fn typos(typed: &str, key: &str) -> Option<usize> {
+    let most = typed.len() / LETTERS_PER_TYPO;
     let is_near = typed.len().abs_diff(key.len()) <= most;
-    is_near.then(|| strsim::osa_distance(typed, key)).filter(|&slips| slips <= most)
+    is_near.then(|| strsim::osa_distance(typed, key)).filter(|&typos| typos <= most)
 }
 
 /// The name that is spelled most like `typed`, if any is close.
 pub(super) fn suggestion<'a>(names: impl Iterator<Item = &'a str>, typed: &str) -> Option<&'a str> {
     let typed = short_key(typed);
-    let scored = names.filter_map(|name| Some((slips(&typed, &short_key(name))?, name)));
-    scored.min_by_key(|&(slips, _)| slips).map(|(_, name)| name)
+    let scored = names.filter_map(|name| Some((typos(&typed, &short_key(name))?, name)));
+    scored.min_by_key(|&(typos, _)| typos).map(|(_, name)| name)
 }
 
 /// How well a word suits an entry, best first.
@@ -46,7 +46,7 @@ enum Match {
     /// It is part of one.
     Part,
     /// It is nearly one.
-    Slip,
+    Typo,
 }
 
 /// The keys that an entry can be found by.
@@ -54,14 +54,14 @@ struct Keys {
     names: Vec<String>,
     words: Vec<String>,
     /// What must be typed in full, since `p3` is no part of `p30`.
-    figures: Vec<String>,
+    whole_words: Vec<String>,
 }
 
 impl Keys {
     fn of(entry: &Entry) -> Self {
         let phrases = entry.names().chain(entry.kind()).chain(entry.discoverer());
         let words = phrases.flat_map(|phrase| phrase.split([' ', '-']).chain([phrase]));
-        let figures = [
+        let whole_words = [
             entry.period().map(|period| format!("p{period}")),
             entry.year().map(|year| year.to_string()),
             entry.apgcode().map(short_key),
@@ -70,7 +70,7 @@ impl Keys {
         Self {
             names: entry.names().map(short_key).collect(),
             words: words.map(short_key).collect(),
-            figures: figures.into_iter().flatten().collect(),
+            whole_words: whole_words.into_iter().flatten().collect(),
         }
     }
 
@@ -82,12 +82,12 @@ impl Keys {
             let is_digit = |symbol: char| symbol.is_ascii_digit();
             places.any(|rest| !(word.ends_with(is_digit) && rest.starts_with(is_digit)))
         };
-        if self.words.iter().chain(&self.figures).any(is_word) {
+        if self.words.iter().chain(&self.whole_words).any(is_word) {
             Some(Match::Word)
         } else if self.words.iter().any(holds) {
             Some(Match::Part)
         } else {
-            self.words.iter().any(|own| slips(word, own).is_some()).then_some(Match::Slip)
+            self.words.iter().any(|own| typos(word, own).is_some()).then_some(Match::Typo)
         }
     }
 }
@@ -108,14 +108,14 @@ pub(super) fn ranked<'a>(entries: Vec<Entry<'a>>, query: &str) -> Vec<Entry<'a>>
                 .try_fold(Match::Word, |worst, word| Some(worst.max(keys.matches(word)?)))?,
         };
         let is_in_name = |word: &&String| {
-            keys.names.iter().any(|name| name.contains(*word) || slips(word, name).is_some())
+            keys.names.iter().any(|name| name.contains(*word) || typos(word, name).is_some())
         };
         let elsewhere = words.len() - words.iter().filter(is_in_name).count();
         Some(((worst, elsewhere, entry.name().len()), entry))
     };
     let mut found: Vec<_> = entries.into_iter().filter_map(rank).collect();
-    if found.iter().any(|&((worst, ..), _)| worst != Match::Slip) {
-        found.retain(|&((worst, ..), _)| worst != Match::Slip);
+    if found.iter().any(|&((worst, ..), _)| worst != Match::Typo) {
+        found.retain(|&((worst, ..), _)| worst != Match::Typo);
     }
     found.sort_by_key(|&(rank, _)| rank);
     found.into_iter().map(|(_, entry)| entry).collect()

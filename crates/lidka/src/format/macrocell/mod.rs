@@ -11,9 +11,9 @@ mod write;
 pub(super) use self::read::read;
 pub(super) use self::write::write;
 
-/// A line after which no node has a child from before it that is smaller than a block. Other
-/// programs ignore it. It lets a chaotic pattern, whose small nodes would take several times the
-/// memory of its blocks, be written and read a section at a time.
+/// Starts a new section. Later nodes never refer to an earlier node that is smaller than a block,
+/// so a reader or writer can forget those. In a chaotic pattern they would take several times the
+/// memory of its blocks. Other programs ignore the line.
 const SECTION_LINE: &str = "#SECTION";
 
 /// A node's number. 0 is an empty square of any level.

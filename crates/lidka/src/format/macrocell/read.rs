@@ -166,7 +166,8 @@ fn push_branch(
 #[inline]
 fn leaf(text: &str) -> Option<(u64, usize)> {
     let (mut cells, mut x, mut y, mut length, mut is_sound) = (0_u64, 0, 0, 0, true);
-    // No branch but the one at the end, since the symbols come in no order that could be predicted.
+    // The only branch is the one that ends the loop, since the processor cannot predict the
+    // symbols.
     for symbol in text.bytes() {
         let (is_alive, is_row_end) = (symbol == b'*', symbol == b'$');
         if symbol > b'.' || 1_u64 << symbol & (1 << b'.' | 1 << b'*' | 1 << b'$') == 0 {

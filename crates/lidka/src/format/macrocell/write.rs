@@ -142,7 +142,8 @@ impl Writer<'_, '_> {
     /// has filled its memory must still be saved.
     fn end_section_if_full(&mut self) -> Result<(), WriteError> {
         let length = u64::from(self.count - self.section_start);
-        // The margins are for the program, and for the tables of large nodes.
+        // A quarter of the cap is left for the program, and the pattern counts at 5/4 of its size
+        // to allow for the tables of large nodes.
         let longest = || {
             let cap = self.text.memory.unwrap_or_else(memory::safe_share);
             (cap / 4 * 3).saturating_sub(self.pattern.memory() as u64 / 4 * 5) / BYTES_PER_NODE

@@ -42,7 +42,8 @@ pub fn is_boundary(line: &TextLine<'_>) -> bool {
     line.is_closing_tag() || is_new_start(line.text) || after_opening_tag(line.text).is_some()
 }
 
-/// The header at the end of a comment, if a paste joined them: then no header of its own follows.
+/// The header in a line such as `#C Glider x = 3, y = 3, rule = Life`, where a paste lost the line
+/// end. If a comment, a picture or another header comes next, the comment only quotes a header.
 pub fn joined_header<'a>(comment: TextLine<'a>, following: &TextLines<'_>) -> Option<&'a str> {
     let header = header_within(comment.text.strip_prefix('#')?)?;
     let is_example = following.peek().is_some_and(|next| {

@@ -100,7 +100,8 @@ fn other_field(text: &str) -> Option<&str> {
     value_of(key, text).filter(|_| !key.is_empty() && !key.eq_ignore_ascii_case("rule"))
 }
 
-/// A size and what follows it. One that is negative or absurd is as good as none, which is 0.
+/// A size and the text after it. A size that is negative or too large is read as 0, meaning
+/// unknown.
 fn number(text: &str) -> Option<(u64, &str)> {
     let sign = usize::from(text.starts_with('-'));
     let digits = text[sign..].bytes().take_while(u8::is_ascii_digit).count();

@@ -14,7 +14,8 @@ use crate::text::quoted;
 const OPENING_TAGS: [(&str, &str); 5] =
     [("[code", "]"), ("<code", ">"), ("<pre", ">"), ("select all", ""), ("`", "")];
 pub const CLOSING_TAGS: [&str; 3] = ["[/", "</", "`"];
-/// These cannot be mistaken for damaged cells, so they close a block even with prose after them.
+/// The tags that close a block even with prose after them, since they cannot be mistaken for
+/// damaged cells.
 const ENDS_OF_CODE: [&str; 4] = ["[/code]", "</code>", "</pre>", "```"];
 
 #[derive(Clone, Copy)]

@@ -60,7 +60,7 @@ impl<'a> Stream<'a> {
     /// Opens a text, plain or gzipped. If its `size` is known, one past the limit is refused at once.
     pub fn new(input: impl Read + 'a, size: u64, allowance: Allowance) -> Result<Self, ReadError> {
         let (start, input) = peek(input)?;
-        let is_compressed = start.starts_with(&[0x1f, 0x8b]);
+        let is_compressed = is_gzip(&start);
         let is_unlimited = start == MACROCELL_MAGIC.as_bytes();
         let mut stream = Self {
             input: match is_compressed {
@@ -192,12 +192,16 @@ fn check_format(start: &[u8]) -> Result<(), ReadError> {
     name.map_or(Ok(()), |name| Err(ReadError::no_pattern(format!("this is {name}"))))
 }
 
-fn is_utf16(bytes: &[u8]) -> bool {
+pub fn is_gzip(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[0x1f, 0x8b])
+}
+
+pub fn is_utf16(bytes: &[u8]) -> bool {
     matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
 /// The last place past `start` where the window may end. That is after a line end or, in a very
-/// long line that is no comment, after a `$` or a long stretch of blanks.
+/// long line that is not a comment, after a `$` or a long stretch of blanks.
 fn last_break(bytes: &[u8], start: usize) -> Option<usize> {
     // UTF-16 is decoded in one piece, since only the first has the byte-order mark.
     if is_utf16(bytes) {

@@ -14,12 +14,14 @@ pub fn is_row(text: &str) -> bool {
     !text.is_empty() && text.as_bytes().chunks(Block::SIDE).all(are_cells)
 }
 
-/// Without branches, since cells come in no order that could be predicted.
+/// Whether a symbol is a live cell. It has no branches, since the processor cannot predict the
+/// cells.
 pub fn is_alive(symbol: char) -> bool {
     ALIVE.iter().fold(false, |any, &alive| any | (symbol == alive))
 }
 
-/// Whether a line that is not a row is mostly like one. Word processors turn `...` into `…`.
+/// Whether a line that is not a row looks like a damaged one: over half of its characters are
+/// cells. Word processors turn `...` into `…`, so that counts as a cell.
 pub fn is_damaged_row(text: &str) -> bool {
     let fitting =
         text.matches(|symbol| matches!(symbol, '.' | '…') || ALIVE.contains(&symbol)).count();
@@ -40,9 +42,15 @@ pub fn is_counted_row(text: &str) -> bool {
         && text.split_inclusive(['.', 'O']).all(is_run)
 }
 
-/// Whether a line after some prose shows that a picture was not over.
+/// Whether a line is a row of a picture, with or without counts.
+pub fn is_any_row(text: &str) -> bool {
+    is_row(text) || is_counted_row(text)
+}
+
+/// Whether a line can only be a row of a picture, because it has both dead and live cells. One that
+/// follows some prose shows that the prose interrupted the picture.
 pub fn is_surely_row(text: &str) -> bool {
-    (is_row(text) || is_counted_row(text)) && text.contains('.') && text.contains(ALIVE)
+    is_any_row(text) && text.contains('.') && text.contains(ALIVE)
 }
 
 /// Whether a text has only digits, `b`, `o` and `$`. It never stops early, so that it vectorises.
@@ -94,7 +102,8 @@ pub fn is_prose(text: &str) -> bool {
         && (strays.count() > 1 || !text.contains(['b', 'o']))
 }
 
-/// Whether a line that is not cells is mostly like them.
+/// Whether a line that is not valid RLE looks like damaged RLE: it has cells and a count or a `$`,
+/// and at least three quarters of it is RLE's symbols.
 pub fn is_damaged_rle(text: &str) -> bool {
     let has_states = text.contains('$') && text.contains('.');
     let is_state = |symbol| has_states && matches!(symbol, 'A'..='X' | '.');
@@ -106,7 +115,8 @@ pub fn is_damaged_rle(text: &str) -> bool {
         && 4 * fitting >= 3 * text.len()
 }
 
-/// Whether a line after some prose shows that the cells were not over.
+/// Whether a line can only be RLE, because it has a `$` or ends in cells and a `!`. One that
+/// follows some prose shows that the prose interrupted the cells.
 pub fn is_surely_data(text: &str) -> bool {
     let (data, comment) = split_at_end(text);
     stray_symbol(data).is_none()
@@ -115,8 +125,7 @@ pub fn is_surely_data(text: &str) -> bool {
 
 /// Whether a word on the header's line is the first of the cells, not a part of the rule.
 pub fn starts_data(word: &str, is_rule_complete: bool) -> bool {
-    let is_runs = (is_plain(word) && word.contains('o'))
-        || (is_plain(word) && word.ends_with('b'))
-        || word.contains('.');
+    let is_runs =
+        (is_plain(word) && (word.contains('o') || word.ends_with('b'))) || word.contains('.');
     word.contains(['$', '!']) || (is_rule_complete && is_runs && stray_symbol(word).is_none())
 }

@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 
 use super::{Framing, Next, PAUSE_TICK, Script, Time, View, Window};
 use crate::engine::RunError;
-use crate::picture::framing::within_limits;
-use crate::picture::zoom::Shot;
+use crate::picture::framing::check_zoomable;
+use crate::picture::zoom::ScaledView;
 use crate::picture::{Animation, Film, PictureError, PictureOptions, Subject, label, whole_region};
 
 /// A script that neither stops nor loops is filmed for this many steps past its last waypoint.
@@ -59,19 +59,16 @@ impl Script {
     ///
     /// # Errors
     /// If the picture is past the limits, and any of `run_to` or `output`.
-    pub fn write_gif<
-        Universe: Subject,
-        Error: From<RunError> + From<PictureError> + From<io::Error>,
-    >(
+    pub fn write_gif<S: Subject, Error: From<RunError> + From<PictureError> + From<io::Error>>(
         &self,
         frames: &[Frame],
-        universe: &mut Universe,
+        universe: &mut S,
         options: &PictureOptions,
         output: impl Write,
-        mut run_to: impl FnMut(&mut Universe, &BigUint) -> Result<(), Error>,
+        mut run_to: impl FnMut(&mut S, &BigUint) -> Result<(), Error>,
     ) -> Result<[u32; 2], Error> {
         let (first, mut options) = (universe.pattern(), options.clone());
-        let mut cells_of = |universe: &mut Universe, frame: &Frame| {
+        let mut cells_of = |universe: &mut S, frame: &Frame| {
             run_to(universe, &frame.time.generation).map(|()| universe.pattern())
         };
         if !self.moves_camera && options.region.is_none() {
@@ -87,8 +84,7 @@ impl Script {
         let opening = self.picture(&first, &options)?.viewport;
         let (size, zooms) = ([opening.width, opening.height], self.zooms());
         if zooms {
-            // A frame between two scales is drawn at up to twice the size.
-            within_limits((2 * size[0] + 2).into(), (2 * size[1] + 2).into())?;
+            check_zoomable(size)?;
         }
         let mut animation = Animation::blank(output, &opening, Duration::ZERO)?;
         let mut last: Option<View> = None;
@@ -98,7 +94,7 @@ impl Script {
             let view = *last.insert(match (&cue.framing, last) {
                 (None, Some(last)) => last,
                 (Some(Framing::Fit(_)), Some(last)) => {
-                    calmed(last, self.view_of(&cue, &cells), self.stage)
+                    smoothed(last, self.view_of(&cue, &cells), self.stage)
                 }
                 _ => self.view_of(&cue, &cells),
             });
@@ -106,13 +102,14 @@ impl Script {
                 (view.scaled(self.scale_in(size)), cells.rule().is_hexagonal());
             let sharp = if self.moves_camera { scaled.viewport(size) } else { opening.clone() };
             let mut window = Window::of(&sharp, is_slanted, view.zoom);
-            let mut shot = Shot::sharp(sharp);
+            let mut scaled_view = ScaledView::sharp(sharp);
             if zooms && (window.view.zoom / scaled.zoom - 1.0).abs() > 0.001 {
-                (window.view, shot) = (scaled, Shot::at(scaled.centre, scaled.zoom, size));
+                (window.view, scaled_view) =
+                    (scaled, ScaledView::at(scaled.centre, scaled.zoom, size));
             }
-            let picture = cue.look.picture(&cells, shot.source.clone(), &options)?;
+            let picture = cue.look.picture(&cells, scaled_view.source.clone(), &options)?;
             let (labels, mut pixels) =
-                (self.labels_and_message(&cue, &cells, &window), shot.pixels(&picture));
+                (self.labels_and_message(&cue, &cells, &window), scaled_view.pixels(&picture));
             for (y, row) in (0..).zip(pixels.chunks_mut(size[0] as usize)) {
                 label::draw_row(&labels, picture.palette.state(0), y, row);
             }
@@ -131,9 +128,9 @@ impl Script {
     }
 }
 
-/// A step from the last view toward a fitted one, so that a flickering edge does not shake the
-/// picture. It is far enough out to show the fitted view from where it is.
-fn calmed(last: View, fitted: View, stage: [u32; 2]) -> View {
+/// A view part of the way from the last toward a fitted one, so that a flickering edge does not
+/// shake the picture. It zooms out as far as it must to show all of the fitted view.
+fn smoothed(last: View, fitted: View, stage: [u32; 2]) -> View {
     let view = last.toward(fitted, [FITTING_SHARE; 3]);
     let zooms = [0, 1].map(|axis| {
         let (side, lag) = (f64::from(stage[axis]), (view.centre[axis] - fitted.centre[axis]).abs());

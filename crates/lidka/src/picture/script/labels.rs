@@ -6,7 +6,8 @@ use crate::picture::{Alignment, Label, Rgb, Viewport};
 
 /// More at once could not be read, and would slow every frame.
 const MOST_LABELS_SHOWN: usize = 200;
-/// By default a label shows from this many times further out than its own zoom, to as many closer.
+/// By default a label shows from `zoom / ZOOM_REACH` to `zoom * ZOOM_REACH`, where `zoom` is its
+/// own.
 const ZOOM_REACH: f64 = 4.0;
 /// A label fades over this share of each end of its range of zooms, and of its distance.
 const FADING_SHARE: f64 = 0.25;
@@ -15,7 +16,7 @@ pub(super) const LONGEST_TEXT: usize = 500;
 /// In pixels.
 const LARGEST_TEXT: f64 = 512.0;
 
-/// What a player shows.
+/// The view and the size of a player's window, in which labels are placed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Window {
     /// In the window's own pixels.
@@ -43,12 +44,12 @@ pub(super) struct ScriptLabel {
     pub zoom: f64,
     /// Whether it stays put while the camera tracks.
     pub is_fixed: bool,
-    pub style: Style,
+    pub style: LabelStyle,
 }
 
 /// What the commands before a label have set.
 #[derive(Clone, Debug)]
-pub(super) struct Style {
+pub(super) struct LabelStyle {
     pub size: f64,
     pub is_size_fixed: bool,
     pub colour: Option<Rgb>,
@@ -65,7 +66,7 @@ pub(super) struct Style {
     pub velocity: [f64; 2],
 }
 
-impl Default for Style {
+impl Default for LabelStyle {
     fn default() -> Self {
         Self {
             size: 18.0,

@@ -61,17 +61,13 @@ pub(super) struct Colours {
 /// The colours and the grid at one time.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Look {
-    preset: Option<Preset>,
+    pub(super) preset: Option<Preset>,
     pub(super) colours: Colours,
     /// Whether large cells have lines between them.
     pub has_grid: bool,
 }
 
 impl Look {
-    pub(super) fn new(preset: Option<Preset>, colours: Colours, has_grid: bool) -> Self {
-        Self { preset, colours, has_grid }
-    }
-
     /// The colours of a rule's states. Where the script says nothing, they are those of `theme`.
     pub fn palette(&self, rule: &Rule, theme: Theme) -> Palette {
         let usual = Palette::new(rule, if self.colours.are_chosen { Theme::Dark } else { theme });

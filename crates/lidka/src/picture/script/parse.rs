@@ -2,7 +2,7 @@
 //! and reading goes on at the next.
 
 use super::arguments::Arguments;
-use super::labels::{LONGEST_TEXT, ScriptLabel, Style};
+use super::labels::{LONGEST_TEXT, LabelStyle, ScriptLabel};
 use super::look::Preset;
 use super::timeline::{PAUSE_TICK, Pace, Track, Waypoint};
 use super::view::corner_and_sides;
@@ -14,7 +14,7 @@ use crate::picture::{Alignment, whole_region};
 
 const MOST_WAYPOINTS: usize = 10_000;
 const MOST_LABELS: usize = 10_000;
-/// Of the commands that a notice names.
+/// The most commands that a notice names.
 const MOST_NAMES: usize = 20;
 const LONGEST_NAME: usize = 24;
 const LONGEST_PAUSE_SECONDS: f64 = 3600.0;
@@ -67,9 +67,9 @@ pub(super) fn parse(pattern: &Pattern) -> Option<Script> {
         origin: origin(pattern),
         offset: [0.0; 2],
         waypoint: Waypoint::default(),
-        given: Given::default(),
+        given: GivenPace::default(),
         set_aside: None,
-        style: Style::default(),
+        style: LabelStyle::default(),
     };
     Some(parser.run())
 }
@@ -92,15 +92,16 @@ struct Parser<'a> {
     offset: [f64; 2],
     /// The one being read, which starts as a copy of the last.
     waypoint: Waypoint,
-    given: Given,
-    /// The true waypoint, while commands that belong to a `POI` or a bad `T` go to a spare one.
+    given: GivenPace,
+    /// The real waypoint, kept here while the commands after a `POI` or an unusable `T` change a
+    /// copy that is then dropped.
     set_aside: Option<Waypoint>,
-    style: Style,
+    style: LabelStyle,
 }
 
 /// What the commands of one waypoint have said of its pace.
 #[derive(Default)]
-struct Given {
+struct GivenPace {
     step: Option<u32>,
     steps_a_second: Option<u32>,
 }
@@ -146,9 +147,9 @@ impl<'a> Parser<'a> {
     fn command(&mut self, command: &str) -> Option<()> {
         let (arguments, script) = (&mut self.arguments, &mut self.script);
         match command {
-            "X" => self.aim(0, Arguments::coordinate)?,
-            "Y" => self.aim(1, Arguments::coordinate)?,
-            "ZOOM" | "Z" => self.aim(2, Arguments::zoom)?,
+            "X" => self.set_view(0, Arguments::coordinate)?,
+            "Y" => self.set_view(1, Arguments::coordinate)?,
+            "ZOOM" | "Z" => self.set_view(2, Arguments::zoom)?,
             "AUTOFIT" => {
                 self.waypoint.fits = !arguments.has("OFF");
                 if self.waypoint.fits {
@@ -204,7 +205,7 @@ impl<'a> Parser<'a> {
             "THEME" => self.waypoint.theme = Some(arguments.word_as(Preset::named)?),
             "COLOR" | "COLOUR" => self.colour(command)?,
             "GRID" => self.waypoint.has_grid = !arguments.has("OFF"),
-            // Each asks for none of something that is never drawn.
+            // With 0, each turns off something that Lidka never draws.
             "GRIDMAJOR" | "HISTORYSTATES" | "AGESTATES" | "ANGLE" | "TILT"
                 if arguments.has("0") => {}
 
@@ -213,7 +214,7 @@ impl<'a> Parser<'a> {
             "PASTE" | "PASTEMODE" | "PASTET" => arguments.skip_words_and_values(1),
             _ if NEEDLESS.contains(&command) => arguments.skip_values(),
             _ if command.starts_with("LABEL") => self.label_command(command)?,
-            _ => self.pass_over(command),
+            _ => self.skip_unfollowed(command),
         }
         Some(())
     }
@@ -257,7 +258,7 @@ impl<'a> Parser<'a> {
             "LABELVIEWDIST" => {
                 self.style.distance = self.unless_off(|next| next.number(0.0..=1e12))?
             }
-            _ => self.pass_over(command),
+            _ => self.skip_unfollowed(command),
         }
         Some(())
     }
@@ -270,7 +271,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Notes a command that is not followed, and takes its values, some of which look like commands.
-    fn pass_over(&mut self, command: &str) {
+    fn skip_unfollowed(&mut self, command: &str) {
         note(&mut self.script.unfollowed, command);
         match command {
             "POI" => self.set_waypoint_aside(),
@@ -282,7 +283,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Sets the waypoint's place across, its place down, or its zoom.
-    fn aim(&mut self, index: usize, read: fn(&mut Arguments<'a>) -> Option<f64>) -> Option<()> {
+    fn set_view(
+        &mut self,
+        index: usize,
+        read: fn(&mut Arguments<'a>) -> Option<f64>,
+    ) -> Option<()> {
         let value = read(&mut self.arguments)?;
         self.waypoint.view[index] = Some(value + self.origin.get(index).unwrap_or(&0.0));
         self.waypoint.fits = false;
@@ -322,7 +327,7 @@ impl<'a> Parser<'a> {
         if !self.script.is_cut_short {
             self.script.waypoints.push(self.waypoint.clone());
             (self.waypoint.time, self.waypoint.message) = (time(self.waypoint.time), None);
-            self.given = Given::default();
+            self.given = GivenPace::default();
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a script shows at each time, and what comes next.
 //!
 //! A waypoint is a time, with the view that the camera has by then. Its pace, colours and message
-//! hold on the way to it, and the last one's hold for ever after.
+//! apply from the waypoint before it, and those of the last one stay for ever.
 
 use std::time::Duration;
 
@@ -98,7 +98,7 @@ impl Script {
         let (from, to) = (&self.waypoints[index.saturating_sub(1)], &self.waypoints[index]);
         Cue {
             framing: self.framing(from, to, now, cells),
-            look: Look::new(to.theme, self.colours.clone(), to.has_grid),
+            look: Look { preset: to.theme, colours: self.colours.clone(), has_grid: to.has_grid },
             message: to.message.as_deref().map(|text| super::labels::filled_in(text, cells, now.0)),
         }
     }

@@ -51,7 +51,8 @@ impl View {
         Self { zoom: self.zoom * factor, ..self }
     }
 
-    /// The zoom as a power of two. It leans toward showing more, and loses at most 16% of a side.
+    /// The zoom as a power of two, `floor(log2(zoom) + 0.25)`. That mostly rounds down, which shows
+    /// more cells; where it rounds up, at most 16% of a side is lost.
     pub fn zoom_log2(self) -> i32 {
         (self.zoom.ln() / std::f64::consts::LN_2 + 0.25).floor() as i32
     }

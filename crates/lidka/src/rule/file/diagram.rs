@@ -17,7 +17,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::FileError;
 use crate::rule::RuleTree;
 
-/// Limits the time and memory of compiling, counted in runs of children.
+/// Limits the time and memory of compiling, counted in [`ChildRun`]s.
 const MAX_WORK: usize = MAX_ENTRIES;
 /// Limits the finished tree to 128 MiB.
 const MAX_ENTRIES: usize = 1 << 25;
@@ -85,12 +85,12 @@ impl Id {
 
 /// The child for the states after the previous run, up to `last`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Run {
+struct ChildRun {
     last: u8,
     child: Id,
 }
 
-impl Hash for Run {
+impl Hash for ChildRun {
     /// As one word, which takes half the time of two.
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u64(u64::from(self.child.0) << 8 | u64::from(self.last));
@@ -110,11 +110,11 @@ pub(super) struct Diagram {
     last_state: u8,
     order: &'static [u8],
     nodes: Vec<Node>,
-    runs: Vec<Run>,
+    runs: Vec<ChildRun>,
     /// Every node, with the hash of its runs.
     ids: HashTable<(u64, Id)>,
     /// The runs of the nodes being made, as a stack with the deepest on top.
-    unfinished: Vec<Run>,
+    unfinished: Vec<ChildRun>,
     tests: FxHashMap<(StateSet, Id), Id>,
     overlays: FxHashMap<(Id, Id), Id>,
     /// Diagrams, earliest first, each with how many transitions it holds. Only layers with equal
@@ -184,7 +184,7 @@ impl Diagram {
         for last in 0..=self.last_state {
             let child = (1..self.order.len())
                 .try_fold(Id::answer(last), |then, _| self.test(&anything, then))?;
-            self.append(0, Run { last, child });
+            self.append(0, ChildRun { last, child });
         }
         let mut layers = vec![self.intern(0)?];
         while let Some((upper, _)) = self.layers.pop() {
@@ -232,7 +232,7 @@ impl Diagram {
         let start = self.unfinished.len();
         for last in 0..=self.last_state {
             let child = if set.contains(last) { then } else { Id::NO_MATCH };
-            self.append(start, Run { last, child });
+            self.append(start, ChildRun { last, child });
         }
         let node = self.intern(start)?;
         self.tests.insert((*set, then), node);
@@ -261,7 +261,7 @@ impl Diagram {
             let (first, second) = (self.runs[above.start as usize], self.runs[below as usize]);
             let last = first.last.min(second.last);
             let child = self.overlay(first.child, second.child)?;
-            self.append(start, Run { last, child });
+            self.append(start, ChildRun { last, child });
             above.start += u32::from(first.last == last);
             below += u32::from(second.last == last);
         }
@@ -271,7 +271,7 @@ impl Diagram {
     }
 
     /// Adds a run to the unfinished node that begins at `start`.
-    fn append(&mut self, start: usize, run: Run) {
+    fn append(&mut self, start: usize, run: ChildRun) {
         match self.unfinished[start..].last_mut() {
             Some(previous) if previous.child == run.child => previous.last = run.last,
             _ => self.unfinished.push(run),
@@ -301,7 +301,7 @@ impl Diagram {
         Ok(id)
     }
 
-    fn runs_of(&self, id: Id) -> &[Run] {
+    fn runs_of(&self, id: Id) -> &[ChildRun] {
         let Range { start, end } = self.node(id).runs;
         &self.runs[start as usize..end as usize]
     }

@@ -19,7 +19,7 @@ pub(super) fn compile(lines: &[RuleLine]) -> Result<(RuleTree, bool), FileError>
         lines.iter().partition(|line| is_descriptor(line.text));
     let header = TableHeader::parse(&descriptors)?;
     let mut variables = Variables { states: header.states, by_name: FxHashMap::default() };
-    let mut diagram = Diagram::new(header.states, header.layout.places);
+    let mut diagram = Diagram::new(header.states, header.neighbourhood.places);
     let mut expanded = 0_u64;
     for line in body {
         let words: Vec<&str> = line
@@ -41,7 +41,7 @@ pub(super) fn compile(lines: &[RuleLine]) -> Result<(RuleTree, bool), FileError>
         }
         transition.add_to(&mut diagram, &header.symmetry)?;
     }
-    Ok((diagram.finish()?, header.layout.name == "hexagonal"))
+    Ok((diagram.finish()?, header.neighbourhood.name == "hexagonal"))
 }
 
 /// Whether a line starts with one word and a colon. A remark after a transition may hold a colon too.
@@ -50,7 +50,7 @@ fn is_descriptor(text: &str) -> bool {
 }
 
 /// A neighbourhood that a table can have.
-struct Layout {
+struct TableNeighbourhood {
     name: &'static str,
     /// The centre and then the ring of neighbours, each as its place in rows from NW.
     places: &'static [u8],
@@ -59,13 +59,13 @@ struct Layout {
 }
 
 #[rustfmt::skip]
-const LAYOUTS: [Layout; 4] = [
-    Layout {
+const NEIGHBOURHOODS: [TableNeighbourhood; 4] = [
+    TableNeighbourhood {
         name: "vonNeumann",
         places: &[4, 1, 5, 7, 3],
         symmetries: &[("reflect_horizontal", 1, true), ("rotate4", 4, false), ("rotate4reflect", 4, true)],
     },
-    Layout {
+    TableNeighbourhood {
         name: "Moore",
         places: &[4, 1, 2, 5, 8, 7, 6, 3, 0],
         symmetries: &[
@@ -73,7 +73,7 @@ const LAYOUTS: [Layout; 4] = [
             ("rotate8", 8, false), ("rotate8reflect", 8, true),
         ],
     },
-    Layout {
+    TableNeighbourhood {
         name: "hexagonal",
         places: &[4, 1, 5, 8, 7, 3, 0],
         symmetries: &[
@@ -81,7 +81,7 @@ const LAYOUTS: [Layout; 4] = [
         ],
     },
     // Swapping a ring of two is half a turn.
-    Layout { name: "oneDimensional", places: &[4, 3, 5], symmetries: &[("reflect", 2, false)] },
+    TableNeighbourhood { name: "oneDimensional", places: &[4, 3, 5], symmetries: &[("reflect", 2, false)] },
 ];
 
 enum RingSymmetry {
@@ -91,13 +91,13 @@ enum RingSymmetry {
 }
 
 impl RingSymmetry {
-    fn parse(name: &str, layout: &Layout) -> Option<Self> {
+    fn parse(name: &str, neighbourhood: &TableNeighbourhood) -> Option<Self> {
         let (_, rotations, mirrors) = match name {
             "permute" => return Some(Self::Permute),
             "none" => (name, 1, false),
-            _ => *layout.symmetries.iter().find(|(known, ..)| *known == name)?,
+            _ => *neighbourhood.symmetries.iter().find(|(known, ..)| *known == name)?,
         };
-        let ring = layout.places.len() - 1;
+        let ring = neighbourhood.places.len() - 1;
         let directions = if mirrors { vec![1, ring - 1] } else { vec![1] };
         let orders = directions.into_iter().flat_map(|direction| {
             let order =
@@ -110,7 +110,7 @@ impl RingSymmetry {
 
 struct TableHeader {
     states: u16,
-    layout: &'static Layout,
+    neighbourhood: &'static TableNeighbourhood,
     symmetry: RingSymmetry,
 }
 
@@ -132,15 +132,20 @@ impl TableHeader {
         let (line, states) = value("n_states")?;
         let states = parse_state_count(line, states)?;
         let (line, name) = value("neighborhood")?;
-        let layout = LAYOUTS.iter().find(|layout| layout.name == name).ok_or_else(|| {
-            let known = LAYOUTS.map(|layout| layout.name).join(", ");
-            line.error(format!("unknown neighborhood {} (there are {known})", quoted(name)))
-        })?;
+        let neighbourhood =
+            NEIGHBOURHOODS.iter().find(|known| known.name == name).ok_or_else(|| {
+                let known = NEIGHBOURHOODS.map(|known| known.name).join(", ");
+                line.error(format!("unknown neighborhood {} (there are {known})", quoted(name)))
+            })?;
         let (line, name) = value("symmetries")?;
-        let symmetry = RingSymmetry::parse(name, layout).ok_or_else(|| {
-            line.error(format!("the {} neighborhood has no symmetry {}", layout.name, quoted(name)))
+        let symmetry = RingSymmetry::parse(name, neighbourhood).ok_or_else(|| {
+            line.error(format!(
+                "the {} neighborhood has no symmetry {}",
+                neighbourhood.name,
+                quoted(name)
+            ))
         })?;
-        Ok(Self { states, layout, symmetry })
+        Ok(Self { states, neighbourhood, symmetry })
     }
 }
 
@@ -194,7 +199,7 @@ impl Transition {
         if header.states <= 10 && text.bytes().all(|byte| byte.is_ascii_digit()) {
             words = (0..text.len()).map(|index| &text[index..=index]).collect();
         }
-        let output = header.layout.places.len();
+        let output = header.neighbourhood.places.len();
         let Some(words) = words.get(..=output) else {
             return Err(format!("a transition has {} entries of {}", words.len(), output + 1));
         };
