@@ -133,7 +133,10 @@ impl Checker<'_> {
         let population = golly::last_population(&output(&mut resave)?)?;
         ensure!(population == row.population.to_string(), "Golly read {population} cells");
         output(&mut self.convert(&theirs, &respelt))?;
-        ensure!(substance(&respelt)? == substance(expected)?, "Golly read other cells");
+        ensure!(
+            lines_without_comments(&respelt)? == lines_without_comments(expected)?,
+            "Golly read other cells"
+        );
         Ok(())
     }
 
@@ -145,7 +148,7 @@ impl Checker<'_> {
 }
 
 /// The lines of a file that Lidka wrote, less the comments. Equal patterns give equal lines.
-fn substance(file: &Path) -> Result<Vec<String>> {
+fn lines_without_comments(file: &Path) -> Result<Vec<String>> {
     let matters =
         |line: &&str| !line.starts_with('#') || line.starts_with("#R") || line.starts_with("#G");
     Ok(fs::read_to_string(file)?.lines().filter(matters).map(String::from).collect())

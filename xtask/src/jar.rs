@@ -11,6 +11,8 @@ use crate::process::{self, cargo, root};
 use crate::tools;
 
 const GET_KOTLIN: &str = "conda install -c conda-forge kotlin";
+/// These runs are too short for the JVM's optimising compiler to earn its time.
+const QUICK_START: &str = "-J-XX:TieredStopAtLevel=1";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,12 +22,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let tools = Jvm::find()?;
+    let jvm = Jvm::find()?;
     let library = build_library(&mut cargo(&format!(
         "build --locked --package lidka-kotlin --profile {}",
         args.profile
     )))?;
-    println!("Wrote {}", tools.pack(&library)?.display());
+    println!("Wrote {}", jvm.pack(&library)?.display());
     Ok(())
 }
 
@@ -46,7 +48,7 @@ pub fn generate(language: &str, library: &Path, folder: &Path) -> Result<()> {
     process::run(generate.args([folder, library]))
 }
 
-/// Proof that Kotlin, a JDK and JNA are installed.
+/// The installed Kotlin, JDK and JNA.
 pub struct Jvm {
     jna: PathBuf,
     /// kotlinx.coroutines, which only the jar's `cancellable` needs.
@@ -64,7 +66,7 @@ impl Jvm {
         ensure!(jna.is_file(), tools::missing("JNA", get_jna));
         // The compiler comes with a copy.
         let mut ask = tools::require("kotlin", GET_KOTLIN)?;
-        ask.args(["-J-XX:TieredStopAtLevel=1", "-e", r#"System.getProperty("kotlin.home")"#]);
+        ask.args([QUICK_START, "-e", r#"System.getProperty("kotlin.home")"#]);
         let home = process::output(&mut ask)?;
         let coroutines = Path::new(home.trim()).join("lib/kotlinx-coroutines-core-jvm.jar");
         Ok(Self { jna, coroutines })
@@ -94,8 +96,7 @@ impl Jvm {
     /// The compiler or the launcher, with JNA and these on its class path.
     pub fn kotlin(&self, program: &str, class_path: &[&Path]) -> Result<Command> {
         let mut command = tools::require(program, GET_KOTLIN)?;
-        // These runs are too short for the JVM's optimising compiler to earn its time.
-        command.arg("-J-XX:TieredStopAtLevel=1");
+        command.arg(QUICK_START);
         command.arg("-cp").arg(env::join_paths(class_path.iter().chain([&&*self.jna]))?);
         Ok(command)
     }

@@ -22,13 +22,13 @@ pub fn root() -> &'static Path {
 pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.current_dir(root()).args(arguments.split_whitespace());
-    forget_xtask(&mut command);
+    remove_package_variables(&mut command);
     command
 }
 
 /// Removes the variables in which `cargo run` describes xtask, or build scripts that watch them
 /// would run again.
-pub fn forget_xtask(command: &mut Command) {
+pub fn remove_package_variables(command: &mut Command) {
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| {
             name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")

@@ -51,7 +51,7 @@ impl Environment {
     /// A command for one of the environment's programs, which runs in the package's folder.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(self.program(program));
-        process::forget_xtask(command.current_dir(folder()));
+        process::remove_package_variables(command.current_dir(folder()));
         command
     }
 

@@ -60,7 +60,7 @@ impl<'a> Destination<'a> {
         !matches!(self, Self::File(file) if file.is_file() || !file.exists())
     }
 
-    /// Does some writing, for which a signal waits unless it may block.
+    /// Calls `write` with signals deferred, unless the write may block and so must be interruptible.
     pub fn guarded(self, signals: &Signals, write: impl FnOnce() -> Result<()>) -> Result<()> {
         if !self.may_block() {
             signals.defer();
@@ -94,7 +94,7 @@ impl<'a> Destination<'a> {
     }
 }
 
-/// Refuses an output that would replace one of these inputs with something that is no edit of it.
+/// Refuses an output that is one of these inputs, since writing it would destroy that input.
 pub fn refuse_inputs<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a OsString>,

@@ -13,7 +13,7 @@ use crate::signals::Interrupted;
 
 const BAD_USAGE: u8 = 2;
 
-/// As the outermost context of an error: lines to print below it, where other context goes before it.
+/// Lines to print below an error, and not before it as other context is. It must be the outermost context.
 #[derive(Debug)]
 pub struct Advice(pub String);
 

@@ -68,7 +68,7 @@ impl Signals {
                 })
                 .context("cannot catch signals")?;
         }
-        // Passing `ulimit -f` is then a failed write like any other.
+        // With this caught, a file that outgrows `ulimit -f` is an ordinary failed write.
         #[cfg(unix)]
         flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
         // Handlers are called newest first, so this one comes before the C runtime's for `SIGBREAK`.

@@ -5,7 +5,7 @@ use lidka::picture::abbreviate;
 
 use crate::populations::{Populations, Sample, extremes};
 
-/// A share is worked out in whole numbers, to one part in this many.
+/// Points are worked out in whole numbers, to one part in this many of the graph's size.
 const SHARE_PARTS: u32 = 1 << 16;
 /// Longer numbers in a caption are cut to three digits and a power of ten.
 const CAPTION_DIGITS: usize = 9;

@@ -36,7 +36,7 @@ const KEYS: [&str; 14] = [
     "play",
     "embed",
 ];
-/// Up to here RLE is short, and beyond it may be vastly longer than macrocell.
+/// A larger pattern is packed as macrocell, since its RLE may be vastly longer.
 const MOST_CELLS_IN_RLE: u32 = 20_000;
 /// Packing a larger pattern would hold up the game for many seconds, and need several times its memory.
 const MOST_MEBIBYTES: usize = 128;
@@ -181,8 +181,8 @@ impl Fields {
         if generation < *earliest {
             return Err(field_error(format!("is before its pattern's own, {earliest}")));
         }
-        let x = self.value("x", "is not a number", parse_coordinate)?;
-        let y = self.value("y", "is not a number", parse_coordinate)?;
+        let x = self.value("x", "is not a number", parse_camera_position)?;
+        let y = self.value("y", "is not a number", parse_camera_position)?;
         let view =
             match (x, y, self.value("zoom", "is not a whole number", |text| text.parse().ok())?) {
                 (Some(x), Some(y), Some(zoom)) => Some(([x, y], zoom)),
@@ -261,7 +261,7 @@ impl fmt::Display for Place {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "generation={}", self.generation)?;
         if let Some((centre, zoom)) = &self.view {
-            let [x, y] = centre.each_ref().map(format_coordinate);
+            let [x, y] = centre.each_ref().map(format_camera_position);
             write!(formatter, "&x={x}&y={y}&zoom={zoom}")?;
         }
         if let Some([width, height]) = self.size {
@@ -343,7 +343,7 @@ impl Editor {
 }
 
 /// In cells, to three decimals: just enough to tell the camera's fractions apart.
-fn format_coordinate(fractions: &BigInt) -> String {
+fn format_camera_position(fractions: &BigInt) -> String {
     let digits = format!("{:04}", (fractions.magnitude() * 1000_u32) >> FRACTION_BITS);
     let (whole, decimals) = digits.split_at(digits.len() - 3);
     let sign = if *fractions < BigInt::ZERO { "-" } else { "" };
@@ -355,7 +355,8 @@ fn parse_size(text: &str) -> Option<[u32; 2]> {
     Some([width.parse().ok()?, height.parse().ok()?])
 }
 
-fn parse_coordinate(text: &str) -> Option<BigInt> {
+/// Reads a number of cells, such as `-12.5`, into the camera's fractions of a cell.
+fn parse_camera_position(text: &str) -> Option<BigInt> {
     let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
     if text.is_empty() || text.len() > LONGEST_COORDINATE {
         return None;

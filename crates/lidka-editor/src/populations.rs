@@ -141,10 +141,10 @@ impl Populations {
         let is_small = &length * population <= MOST_CELLS_IN_A_SMALL_RUN.into();
         let is_quick =
             length * time.as_micros() <= BigUint::from(counted) * MOST_EXACT_TIME.as_micros();
-        // A sample stays at the end only if `exact` is full, or its population is too large.
-        let has_room =
+        // A sample at `end` is one that `exact` could not take, as when its population is past `u32`.
+        let can_extend =
             self.exact.len() < MOST_EXACT_GENERATIONS && self.samples_up_to(&end).is_empty();
-        has_room && !self.has_failed && (is_small || time < LEAST_EXACT_TIME || is_quick)
+        can_extend && !self.has_failed && (is_small || time < LEAST_EXACT_TIME || is_quick)
     }
 
     /// The distance between the generations that should be known, up to `present`.

@@ -15,9 +15,10 @@ use crate::point::Point;
 const MOST_OUTLINES: u32 = 5000;
 /// Cells further than this from the part that is searched have no say in what lies there.
 const MARGIN: u64 = 2048;
-/// Cells that do not repeat are taken together if they lie this near to the one that was picked,
+/// A cluster, which is picked where no object repeats, has only cells this near to the picked one.
 const CLUSTER_REACH: u64 = 256;
-/// and this near to each other. The wider gap spans a gun's parts, but counts only if they have a name.
+/// The gaps that a cluster may have, tried in turn. The wide one joins a gun's parts, and is used
+/// only if the result has a name.
 const CLUSTER_GAPS: [u32; 2] = [10, 2];
 /// So that a click is not kept waiting, a larger cluster is not run to find its name.
 const MOST_CELLS_NAMED: u32 = 2000;
@@ -60,7 +61,7 @@ pub struct Outline {
     pub bounds: Rect,
     /// Its common name, or nothing.
     pub label: String,
-    /// Tells still lifes, oscillators, spaceships and copies apart, on a dark or a light ground.
+    /// Tells still lifes, oscillators, spaceships and copies apart, on a dark or a light background.
     pub colour: Rgb,
 }
 

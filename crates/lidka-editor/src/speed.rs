@@ -15,7 +15,7 @@ const LONGEST_STEP_LOG2: u32 = 512;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Speed {
     level: u32,
-    /// It is no slower than the level, and slower than the next.
+    /// A script's exact pace. `level` is then the fastest level that is no faster, or else 0.
     scripted: Option<Pace>,
 }
 

@@ -65,7 +65,7 @@ fn sparing_live_cells(board: &Pattern, cells: &Pattern) -> Pattern {
     let Some(bounds) = cells.bounds().filter(|_| has_trails) else { return cells.clone() };
     let live_on_top = Pattern::empty(board.rule().clone()).union(cells).without_marks();
     let spared = board.cropped(&bounds).without_marks().difference(&live_on_top);
-    // The union gives those cells the state that the difference then takes out.
+    // A difference removes only cells of equal state, so the union first gives them the board's.
     cells.union(&spared).difference(&spared)
 }
 
@@ -77,7 +77,7 @@ pub(crate) struct Stamp {
     /// `phase` generations later, in the same frame, which a spaceship leaves along its lane.
     pub current: Clip,
     pub phase: u64,
-    /// Whether the keyboard put it where it is, from where a hovering pointer must not drag it.
+    /// Whether the keyboard put it where it is. A hovering pointer then leaves it there.
     pub is_pinned: bool,
 }
 

@@ -36,10 +36,12 @@ impl Options {
         let Self { engine, threads, memory, cpu } = options.unwrap_or_default();
         let threads = threads.map(|count| lidka::Options::parse_threads(&count.to_string()));
         Ok(lidka::Options {
-            engine: lidka::Options::parse_engine(engine.as_deref().unwrap_or("auto"))?,
+            engine: lidka::Options::parse_engine(
+                engine.as_deref().unwrap_or(lidka::Options::AUTO),
+            )?,
             threads: threads.transpose()?,
             memory: memory.map(|bytes| unsigned("memory", bytes)).transpose()?,
-            cpu: lidka::Options::parse_cpu(cpu.as_deref().unwrap_or("auto"))?,
+            cpu: lidka::Options::parse_cpu(cpu.as_deref().unwrap_or(lidka::Options::AUTO))?,
         })
     }
 }

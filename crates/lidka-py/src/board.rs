@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::keywords::{Given, choose};
 use crate::numbers::{Coordinate, Count};
 use crate::pattern::Pattern;
-use crate::pickling::{self, Recipe};
+use crate::pickling::{self, Reduced};
 use crate::shared::Shared;
 use crate::values::{self, Object};
 use crate::{arrays, pictures, reading};
@@ -196,8 +196,8 @@ impl Board {
         arrays::for_numpy(py, &self.to_pattern(py).0, copy)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Recipe<'py>> {
-        pickling::recipe(py, "restore_board", &self.to_pattern(py).0)
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
+        pickling::reduce(py, "restore_board", &self.to_pattern(py).0)
     }
 
     fn __copy__(&self, py: Python<'_>) -> Self {

@@ -295,7 +295,7 @@ impl Census {
     }
 }
 
-/// No names stand for every kind.
+/// An empty list means every kind.
 fn parse_kinds(names: &[String]) -> Result<Vec<FindKind>> {
     if names.is_empty() {
         return Ok(FindKind::ALL.into());

@@ -7,6 +7,7 @@ mod arrays;
 mod board;
 mod catalogue;
 mod census;
+mod edits;
 mod error;
 mod identify;
 mod keywords;

@@ -93,12 +93,12 @@ impl Pattern {
     fn find(&self, py: Python<'_>, what: Piece, options: Option<&Given>) -> Result<Matches> {
         let (query, scanning) = Keywords::read(options, |keywords| {
             let mask = |name| {
-                keywords.take::<Piece>(name)?.map(|mask| mask.beside(py, &self.0)).transpose()
+                keywords.take::<Piece>(name)?.map(|mask| mask.resolve(py, &self.0)).transpose()
             };
             let border = keywords
                 .take::<Count>("border")?
                 .map(|count| count.within("border", 0..=Query::MAX_BORDER));
-            let usual = Query::new(what.beside(py, &self.0)?);
+            let usual = Query::new(what.resolve(py, &self.0)?);
             let query = Query {
                 border: border.transpose()?.unwrap_or(usual.border),
                 dead: mask("dead")?,
@@ -369,7 +369,7 @@ impl Matches {
     /// The replacement lies in the same coordinates as what was found, and is turned and moved as that
     /// was. If it repeats, it is also advanced by the match's phase. Pattern() deletes the matches.
     fn replaced(&self, py: Python<'_>, replacement: Piece) -> Result<Pattern> {
-        let replacement = replacement.beside(py, &self.searched)?;
+        let replacement = replacement.resolve(py, &self.searched)?;
         self.scanning.run(py, |scan| self.found.replaced(&replacement, scan)).map(Pattern)
     }
 

@@ -17,14 +17,14 @@ const VERSION: u32 = 1;
 type State<'py> = (Bound<'py, PyBytes>, Option<String>, Option<String>, Vec<String>);
 
 /// What `__reduce__` returns.
-pub type Recipe<'py> = (Object<'py>, (u32, State<'py>));
+pub type Reduced<'py> = (Object<'py>, (u32, State<'py>));
 
 /// How to bring a pattern back through the function called `restore`.
-pub fn recipe<'py>(
+pub fn reduce<'py>(
     py: Python<'py>,
     restore: &str,
     pattern: &lidka::Pattern,
-) -> Result<Recipe<'py>> {
+) -> Result<Reduced<'py>> {
     let mut macrocell = Vec::new();
     py.detach(|| Format::Macrocell.write(&pattern.with_notes(Notes::default()), &mut macrocell))?;
     let Notes { name, author, comments } = pattern.notes().clone();

@@ -53,8 +53,8 @@ pub enum Piece {
 }
 
 impl Piece {
-    /// The pattern. Text that states no rule of its own may need the searched one's.
-    pub fn beside(&self, py: Python<'_>, searched: &lidka::Pattern) -> Result<lidka::Pattern> {
+    /// The pattern. Text that fails in its own rule is read in that of `searched`.
+    pub fn resolve(&self, py: Python<'_>, searched: &lidka::Pattern) -> Result<lidka::Pattern> {
         match self {
             Self::Pattern(pattern) => Ok(pattern.get().0.clone()),
             Self::Text(text) => {

@@ -25,8 +25,8 @@ pub fn watched<T: Send>(py: Python<'_>, work: impl FnOnce(&Watch) -> T + Send) -
     py.detach(|| work(&Watch { thread: thread::current().id(), checked: Instant::now().into() }))
 }
 
-/// Does `work` on a thread of its own, for work that keeps its caller's thread waiting on others, where
-/// no signal would be heard. It is given a function that says whether its result is still wanted.
+/// Does `work` on a thread of its own, so that this one can check for signals even while the work
+/// waits on a thread pool. It is given a function that says whether its result is still wanted.
 pub fn in_background<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> T + Send,

@@ -60,7 +60,8 @@ fn write_manual_examples(folder: &Path) -> Result<Vec<String>> {
     programs.enumerate().map(write).collect()
 }
 
-/// A record for each scenario, whose units are its name and its steps. This spares the JVM a parser.
+/// Each scenario's name and steps, joined by ASCII's unit and record separators, so that the JVM
+/// needs no Gherkin parser.
 fn as_ascii_records() -> Result<String> {
     let records = specification::scenarios()?
         .into_iter()

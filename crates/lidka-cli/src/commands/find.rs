@@ -125,7 +125,7 @@ impl Find {
         self.report(&count, list.as_deref(), destination)
     }
 
-    /// Loads a pattern or a mask to match. One that states no rule of its own may need the searched one's.
+    /// Loads a pattern or a mask to match. If it fails in its own rule, it is read in that of `searched`.
     fn piece(&self, argument: &OsStr, searched: &Pattern) -> Result<Pattern> {
         let options = self.pattern.reading.options(self.scan.engine.options().memory)?;
         let loaded = options.or_in_rule(searched.rule(), |options| options.resolve(argument))?;

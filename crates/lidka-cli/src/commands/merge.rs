@@ -7,7 +7,7 @@ use lidka::count::with_commas;
 use lidka::{Census, Options, Search};
 
 use super::census::file_parser;
-use super::census::progress::Progress;
+use super::census::progress::SearchProgress;
 use super::census::report::ReportArgs;
 use crate::console;
 use crate::failure::cannot_write;
@@ -58,7 +58,7 @@ fn with_growth_counted(census: Census) -> Result<Census> {
         with_commas(soups)
     ));
     let mut search = Search::of_uncounted(census, &Options::default())?;
-    let mut progress = Progress::new(&search, Some(soups));
+    let mut progress = SearchProgress::new(&search, Some(soups));
     while !search.run_for(SLICE)? {
         progress.show(&search);
     }

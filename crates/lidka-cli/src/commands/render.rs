@@ -90,8 +90,8 @@ struct FilmArgs {
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     step: Option<BigUint>,
     /// How long each frame shows [default: 80]
-    #[arg(long, value_name = "MILLISECONDS", value_parser = value_parser!(u32).range(20..=600_000))]
-    delay: Option<u32>,
+    #[arg(long, value_name = "MILLISECONDS", value_parser = value_parser!(u64).range(Film::DELAYS))]
+    delay: Option<u64>,
     /// Move with a spaceship or puffer, and loop over whole periods
     #[arg(long)]
     follow: bool,
@@ -164,7 +164,7 @@ impl Render {
         let first = pattern.generation();
         let last = first + film.length();
         if let (Some(universe), None) = (&mut filmed, &options.region) {
-            options.region = Some(film.extent(*universe, watched(first, &last, signals))?);
+            options.region = Some(film.extent(*universe, with_progress(first, &last, signals))?);
         }
         let picture = match &film.periods {
             Some(map) => map.picture(&options)?,
@@ -172,7 +172,7 @@ impl Render {
         };
         let mut report = match filmed {
             Some(universe) => {
-                let run_to = watched(first, &last, signals);
+                let run_to = with_progress(first, &last, signals);
                 self.write(signals, |output| film.write(universe, &options, output, run_to))?;
                 described(&picture)
             }
@@ -195,7 +195,7 @@ impl Render {
         let first = universe.generation().clone();
         let frames = script.frames(&first, self.film.frames);
         let last = frames.last().map_or(&first, |frame| &frame.time.generation);
-        let (options, run_to) = (self.picture_options(), watched(&first, last, signals));
+        let (options, run_to) = (self.picture_options(), with_progress(&first, last, signals));
         let mut size = [0; 2];
         self.write(signals, |output| {
             size = script.write_gif(&frames, universe, &options, output, run_to)?;
@@ -241,8 +241,8 @@ impl Render {
     fn conflict(&self, kind: Kind) -> Option<&'static str> {
         let FilmArgs { frames, step, delay, follow, .. } = &self.film;
         let zooms = self.film.film().zoom.is_some();
-        if kind != Kind::Gif && (frames.or(*delay).is_some() || step.is_some() || *follow || zooms)
-        {
+        let has_timing = frames.is_some() || step.is_some() || delay.is_some();
+        if kind != Kind::Gif && (has_timing || *follow || zooms) {
             Some("--frames, --step, --delay, --follow and zooms need a .gif")
         } else if *step == Some(BigUint::ZERO) && !zooms {
             Some("--step must be at least 1, unless the film zooms")
@@ -291,7 +291,7 @@ impl FilmArgs {
     fn film(&self) -> Film {
         let usual = Film::default();
         Film {
-            delay: self.delay.map_or(usual.delay, |delay| Duration::from_millis(delay.into())),
+            delay: self.delay.map_or(usual.delay, Duration::from_millis),
             zoom: self.zoom_from.clone().map(Zoom::From).or(self.zoom_to.clone().map(Zoom::To)),
             ..usual
         }
@@ -317,7 +317,7 @@ fn legend(map: &PeriodMap, theme: Theme) -> Table<3> {
 }
 
 /// Runs from frame to frame under one progress bar, unless a signal comes first.
-fn watched<'a>(
+fn with_progress<'a>(
     first: &BigUint,
     last: &'a BigUint,
     signals: &'a Signals,

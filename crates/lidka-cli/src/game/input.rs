@@ -10,7 +10,7 @@ use super::view::{DOTS_ACROSS, DOTS_DOWN};
 use super::{Dialog, Ending, Game, Intent, Notice};
 
 impl Game {
-    /// Mouse movements come in floods, and mean nothing while the board waits.
+    /// Key releases are ignored, and so are mouse movements while a panel is open or a task runs.
     pub(super) fn cares_about(&self, event: &Event) -> bool {
         match event {
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved => {
@@ -69,8 +69,8 @@ impl Game {
                     _ => Gesture::Pan,
                 };
                 if gesture == Gesture::Draw && self.editor.may_be_slow(Action::Draw) {
-                    self.editor.hover(dot);
-                    return self.run_command(Command::Perform(Action::Draw));
+                    self.start_slow_edit(Action::Draw, move |editor| editor.press(dot, gesture));
+                    return Ok(());
                 }
                 let wants_to_draw = gesture == Gesture::Draw && self.editor.tool() != Tool::Stamp;
                 let advice = match self.editor.camera().viewport().scale.magnification() {
@@ -85,7 +85,11 @@ impl Game {
                 self.editor.press(dot, gesture)?;
             }
             MouseEventKind::Drag(_) => self.editor.move_pointer(dot),
-            MouseEventKind::Moved => self.editor.hover(dot),
+            MouseEventKind::Moved => {
+                // The button may have come up while a panel was open, which would leave a drag going.
+                self.editor.release();
+                self.editor.hover(dot);
+            }
             MouseEventKind::Down(_) | MouseEventKind::Up(_) => self.editor.release(),
             MouseEventKind::ScrollUp => self.editor.zoom_about(dot, 1),
             MouseEventKind::ScrollDown => self.editor.zoom_about(dot, -1),

@@ -24,7 +24,7 @@ use anyhow::Result;
 use lidka::picture::abbreviate;
 use lidka::rule::Topology;
 use lidka::{BigUint, Grid, Options, Pattern, ReadOptions};
-use lidka_editor::{Action, Camera, Command, Editor, LibraryEntry, Request, Search};
+use lidka_editor::{Action, Camera, Command, Editor, EditorError, LibraryEntry, Request, Search};
 
 use self::dialog::{Dialog, Question};
 use self::files::Document;
@@ -240,12 +240,7 @@ impl Game {
     fn run_command(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Perform(action) if self.editor.may_be_slow(action) => {
-                let mut copy = self.editor.paused_copy();
-                let edit = move || Ok(copy.perform(action).map(|()| copy)?);
-                self.start_task("Moving the cells".into(), edit, move |game, copy| {
-                    game.editor = copy;
-                    game.follow_up(action)
-                });
+                self.start_slow_edit(action, move |editor| editor.perform(action));
             }
             Command::Perform(action) => {
                 self.editor.perform(action)?;
@@ -266,6 +261,20 @@ impl Game {
         Ok(())
     }
 
+    /// Makes an edit to a copy of the editor on another thread, so that the user can give it up.
+    fn start_slow_edit(
+        &mut self,
+        action: Action,
+        edit: impl FnOnce(&mut Editor) -> Result<(), EditorError> + Send + 'static,
+    ) {
+        let mut copy = self.editor.paused_copy();
+        let work = move || Ok(edit(&mut copy).map(|()| copy)?);
+        self.start_task("Moving the cells".into(), work, move |game, copy| {
+            game.editor = copy;
+            game.follow_up(action)
+        });
+    }
+
     /// Does what an action calls for outside the editor.
     fn follow_up(&mut self, action: Action) -> Result<()> {
         match action {
@@ -282,7 +291,7 @@ impl Game {
         Ok(())
     }
 
-    /// A board that filled the window fills it again, whatever its size is now.
+    /// A board that was sized to the window is sized to it again, since the window may have changed.
     fn new_random_board(&mut self) -> Result<()> {
         let mut rule = self.editor.pattern().rule().clone();
         let (grid, fills_window) = self.window_board;
@@ -317,7 +326,7 @@ impl Game {
         }
     }
 
-    /// What the user is waiting for and since how long, if that is long enough to notice.
+    /// What the user is waiting for and how long it has taken, once that is long enough to notice.
     fn slow_work(&self) -> Option<(String, Duration)> {
         let (description, since) = match &self.task {
             Some(task) => (task.description.clone(), task.started),

@@ -59,7 +59,7 @@ fn burst(
         }
     }
 
-    // Control characters in the text are dropped. The mouse and the window are heard afterwards.
+    // Control characters in the text are dropped. Mouse and resize events follow the paste.
     let mut others = Vec::new();
     while let Some(event) = next_within(PASTE_GAP)? {
         text.extend(symbol_of(&event));

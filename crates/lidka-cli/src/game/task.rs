@@ -50,7 +50,7 @@ impl Game {
     pub(super) fn finish_task(&mut self, id: u64, continuation: Result<Continuation>) {
         let Some(task) = self.task.take_if(|task| task.id == id) else { return };
         let outcome = continuation.and_then(|continuation| continuation(self));
-        // Keys typed ahead counted on success.
+        // Keys that were typed ahead assumed that the task would succeed.
         let waiting_input = if outcome.is_ok() { task.waiting_input } else { Vec::new() };
         self.show_any_error(outcome);
         waiting_input.into_iter().for_each(|event| self.take_input(event));

@@ -6,7 +6,6 @@ use std::time::Duration;
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use lidka::BuiltIn;
 use lidka_editor::Runner;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -79,6 +78,39 @@ fn a_large_pattern_is_turned_aside_and_the_turn_can_be_given_up() {
     assert_eq!(*game.editor.pattern(), before);
 }
 
+fn use_mouse(game: &mut Game, kind: MouseEventKind, column: u16) {
+    let modifiers = KeyModifiers::NONE;
+    game.take_input(Event::Mouse(MouseEvent { kind, column, row: 1, modifiers }));
+}
+
+#[test]
+fn a_drag_that_ends_behind_a_panel_draws_no_more() {
+    let (mut game, _inbox) = game_on("glider", ReadOptions::default());
+    game.editor.resize(160, 88);
+    use_mouse(&mut game, MouseEventKind::Down(MouseButton::Left), 2);
+    game.take_input(Event::Key(KeyCode::Char('?').into()));
+    use_mouse(&mut game, MouseEventKind::Up(MouseButton::Left), 2);
+    game.take_input(Event::Key(KeyCode::Esc.into()));
+    use_mouse(&mut game, MouseEventKind::Moved, 30);
+    assert_eq!(game.editor.pattern().population(), 6_u8.into());
+}
+
+#[test]
+fn a_click_beside_a_large_pinned_stamp_takes_it_along_and_the_next_places_it() {
+    let (mut game, inbox) = game_on("glider", ReadOptions::default());
+    game.editor.resize(160, 88);
+    game.editor.pick_up(&Pattern::random(400, 300, 0.5, 1).unwrap()).unwrap();
+    game.take_input(Event::Key(KeyCode::Right.into()));
+    let pinned_at = game.editor.stamp_frame().unwrap();
+    let mut click = || {
+        use_mouse(&mut game, MouseEventKind::Down(MouseButton::Left), 0);
+        game.take_messages(&inbox, Duration::MAX).unwrap();
+        (game.editor.stamp_frame(), game.editor.is_drawn())
+    };
+    assert!(matches!(click(), (Some(frame), false) if frame != pinned_at));
+    assert_eq!(click(), (None, true));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 64, rng_seed: prop::test_runner::RngSeed::Fixed(3), ..Default::default()
@@ -117,18 +149,7 @@ proptest! {
 
 #[test]
 fn the_identify_key_answers_later_and_lets_other_keys_through() {
-    let setup = Setup {
-        pattern: BuiltIn::named("glider").unwrap().pattern(),
-        source: None,
-        fills_window: [false; 2],
-        goal: BigUint::ZERO,
-        is_placeholder: false,
-        window: (80, 24),
-        options: Options::default(),
-        reading: ReadOptions::default(),
-    };
-    let (messages, inbox) = mpsc::channel();
-    let mut game = Game::new(setup, messages).unwrap();
+    let (mut game, inbox) = game_on("glider", ReadOptions::default());
     game.take_input(Event::Key(KeyCode::Char('i').into()));
     assert!(matches!(inbox.recv(), Ok(Message::Redraw)));
     let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();

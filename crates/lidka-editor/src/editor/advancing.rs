@@ -10,7 +10,7 @@ use crate::clip::off_grid;
 use crate::runner::Job;
 use crate::stamp::overlaid;
 
-/// Cells that are with the runner.
+/// A part of the board, or the stamp, that the runner has been asked to run.
 #[derive(Clone, Debug)]
 pub(super) struct Advance {
     part: Part,
@@ -110,7 +110,7 @@ impl Editor {
                 if let Some(live) = cells.without_marks().bounds()
                     && self.selection() == Some(&frame)
                 {
-                    self.present.selection = Some(following(&frame, &live));
+                    self.present.selection = Some(frame_holding(&frame, &live));
                 }
             }
         }
@@ -119,7 +119,7 @@ impl Editor {
 }
 
 /// A frame, moved and grown as little as it takes to hold `cells`.
-fn following(frame: &Rect, cells: &Rect) -> Rect {
+fn frame_holding(frame: &Rect, cells: &Rect) -> Rect {
     let (width, height) = ((&frame.width).max(&cells.width), (&frame.height).max(&cells.height));
     let start = |old: &BigInt, first: &BigInt, past: BigInt, side: &BigUint| {
         old.clone().clamp(past - BigInt::from(side.clone()), first.clone())

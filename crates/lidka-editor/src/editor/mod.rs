@@ -48,7 +48,7 @@ use crate::stamp::{PasteMode, Stamp};
 pub struct Editor {
     present: Moment,
     undo: Undo,
-    /// What the last entry for undo was made for, if more of the same should share that entry.
+    /// The run or stroke in progress, whose further pieces share its entry for undo.
     continuing: Option<Change>,
     last_timeline: u64,
     saved_drawing: Option<u64>,

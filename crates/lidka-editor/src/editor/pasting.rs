@@ -51,9 +51,9 @@ pub fn reading_notice(pattern: &Pattern, notices: &[String]) -> Option<String> {
 impl Editor {
     /// Takes a pattern as the stamp, to be moved, turned and placed.
     ///
-    /// One that needs another rule brings it to an empty board, and replaces a
-    /// [placeholder](Editor::mark_as_placeholder). Plain Life is never brought, since it is also
-    /// what a pattern has that names no rule. One that has a script replaces a placeholder too.
+    /// If the pattern has another rule, an empty board takes on that rule, unless it is plain Life,
+    /// which may only mean that the pattern names none. A [placeholder](Editor::mark_as_placeholder)
+    /// is replaced by such a pattern, or by one that has a script.
     ///
     /// # Errors
     /// If it has no live cells, or states other than trails that the board's rule lacks.

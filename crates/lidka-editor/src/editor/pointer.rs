@@ -89,7 +89,7 @@ impl Editor {
     /// The pointer came up.
     pub fn release(&mut self) {
         match self.drag.take() {
-            // Only now, so that undo brings it back.
+            // A stroke drops the selection only at its end, so that undo brings the selection back.
             Some(Drag::Stroke { .. }) => self.present.selection = None,
             // A click on nothing only drops the selection.
             Some(Drag::Select { corner }) if self.selection().is_none() => {

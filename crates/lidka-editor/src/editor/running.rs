@@ -25,7 +25,7 @@ pub(super) struct Playback {
     is_jumping: bool,
     /// The timeline and goal of the order that the runner has.
     ordered: Option<(u64, BigUint)>,
-    /// It takes the place of the goal.
+    /// A part or a stamp that is being run. The runner works on this and not on `goal`.
     pub advance: Option<Advance>,
     pub snapshots: Snapshots,
 }
@@ -176,7 +176,7 @@ impl Editor {
     fn next_job(&mut self, now: Duration) -> Option<Option<Job>> {
         if let Some(due) = self.next_step_due().filter(|&due| due <= now) {
             let (goal, interval) = self.take_step();
-            // A small delay does not shift the later steps, and a long one is not made up for.
+            // Steps keep their rhythm after a small delay, but missed steps are not caught up on.
             self.playback.due = if now < due + interval { due } else { now } + interval;
             self.playback.goal = Some(goal);
             self.playback.is_jumping = false;

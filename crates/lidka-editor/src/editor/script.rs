@@ -157,7 +157,7 @@ impl Editor {
         }
     }
 
-    /// Whether a running game that steps to a generation stops there.
+    /// Whether the script pauses a running game when it arrives at this generation.
     pub(super) fn script_stops_at(&self, generation: &BigUint) -> bool {
         generation != self.pattern().generation()
             && self.tour().is_some_and(|player| player.script.stops_at(generation))

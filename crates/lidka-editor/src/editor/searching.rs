@@ -10,9 +10,9 @@ use super::{Editor, EditorError};
 use crate::point::Point;
 use crate::search::{Findings, Outline, Search, Target};
 
-/// A pointer picks a live cell that is this many pixels away, since an object is mostly gaps,
+/// A click picks a live cell up to this many pixels away, since an object is mostly gaps.
 const PICKING_PIXELS: u64 = 6;
-/// but always reaches the first of these in cells, and never past the last.
+/// The least and the most that this reach may be in cells, whatever the zoom.
 const PICKING_CELLS: [u64; 2] = [2, 64];
 
 #[derive(Clone, Debug, Default)]

@@ -116,14 +116,14 @@ impl Editor {
     pub(super) fn turn(&mut self, transform: Transform) -> Result<(), EditorError> {
         if let Some((phase, stamp)) = self.awaited_phase().zip(self.stamp.as_mut()) {
             stamp.turn(transform);
-            // The runner may have the stamp as it was.
+            // The runner may be running the unturned stamp, so it must start again.
             return if self.is_advancing() { self.go_to_phase(phase) } else { Ok(()) };
         }
         let before = self.present.selection.clone().or_else(|| self.pattern().bounds());
         let before = before.ok_or(EditorError::NoCells)?;
         let after = turned_frame(&before, transform);
         let cells = turned_cells(&self.pattern().cropped(&before), &before, &after, transform);
-        let turned = fitting(overlaid(&self.pattern().filled(&before, 0), &cells))?;
+        let turned = within_edges(overlaid(&self.pattern().filled(&before, 0), &cells))?;
         if self.present.selection.is_some() && after != before {
             // Undo takes back the turn of the frame, even if the cells look the same.
             self.record_edit(turned, None);
@@ -136,7 +136,8 @@ impl Editor {
     }
 }
 
-pub(super) fn fitting(pattern: Pattern) -> Result<Pattern, EditorError> {
+/// The pattern, unless it has cells past the edge of its grid or otherwise does not suit its rule.
+pub(super) fn within_edges(pattern: Pattern) -> Result<Pattern, EditorError> {
     pattern.checked().map_err(|error| match error {
         PatternError::OutsideGrid { .. } => EditorError::PastTheEdge,
         error => error.into(),

@@ -5,7 +5,7 @@ use lidka::picture::{Raster, Viewport};
 use lidka::{Pattern, Rect};
 
 use super::drawing::CursorMode;
-use super::selection::fitting;
+use super::selection::within_edges;
 use super::{Editor, EditorError};
 use crate::clip::{Clip, off_grid};
 use crate::stamp::{PasteMode, Stamp};
@@ -16,8 +16,8 @@ impl Editor {
         Some(self.stamp.as_ref()?.frame(&self.cursor))
     }
 
-    /// The stamp's cells where they would land. It moves the view, since moving the cells would
-    /// cost their size.
+    /// The stamp's cells where they would land. The viewport is shifted and not the cells,
+    /// which would take time in proportion to their number.
     pub fn stamp_raster(&self, viewport: &Viewport) -> Option<Raster> {
         let stamp = self.stamp.as_ref()?;
         let origin = viewport.scale.image_of(&stamp.origin(&self.cursor).rect());
@@ -105,7 +105,7 @@ impl Editor {
         let origin = stamp.origin(&self.cursor);
         let cells = stamp.current.cells.translated(origin.x, origin.y);
         let pasted = self.paste_mode.pasted(self.pattern(), &cells, &stamp.frame(&self.cursor));
-        self.edit(fitting(pasted)?, None);
+        self.edit(within_edges(pasted)?, None);
         self.stamp = None;
         Ok(())
     }

@@ -13,7 +13,7 @@ pub(super) enum Framing {
     Free,
     /// It was fitted and has not been moved since, so a new window size fits again.
     Fitted,
-    /// It shows what a link's window of this size showed at this zoom, and so it will at a new size.
+    /// It shows what a link's window showed, and zooms to go on showing that if this one is resized.
     Linked {
         size: [u32; 2],
         zoom: i32,

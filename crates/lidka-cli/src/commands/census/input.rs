@@ -18,7 +18,7 @@ use crate::progress::SLICE;
 const READ_AHEAD: usize = 1 << 10;
 
 pub struct Input {
-    /// That of the first pattern.
+    /// The first pattern's rule.
     pub rule: Rule,
     first: Option<Pattern>,
     /// `None` once they have all come.
@@ -27,7 +27,7 @@ pub struct Input {
     failure: Option<anyhow::Error>,
 }
 
-/// The root for some files' patterns.
+/// What each pattern's id starts with unless `--root` is given: the name of the only file, or `pattern#`.
 pub fn default_root(files: &[PathBuf]) -> String {
     match files {
         [file] if file != Path::new("-") => {
@@ -61,7 +61,7 @@ impl Input {
         })
     }
 
-    /// Gives the search as many patterns as it wants and as come in a moment. Says whether they have ended.
+    /// Gives the search the patterns that it wants, waiting at most one slice. Says whether the input has ended.
     pub fn feed(&mut self, search: &mut Search) -> bool {
         let started = Instant::now();
         while let Some(others) = self.others.as_ref().filter(|_| search.wants_patterns())

@@ -15,7 +15,7 @@ use lidka::universe::SaveSchedule;
 use lidka::{CensusError, ReadOptions, RuleLibrary, Search, Symmetry};
 
 use self::input::Input;
-use self::progress::Progress;
+use self::progress::SearchProgress;
 use self::report::ReportArgs;
 use crate::args::{EngineArgs, parse_u64, symmetry_parser};
 use crate::console;
@@ -89,8 +89,8 @@ impl Census {
         let outcome = SaveSchedule::for_search().run(&mut search, step, |search| self.save(search));
         signals.stop_deferring();
         // Whatever went wrong, the soups that were done are not thrown away.
-        let has_news = outcome.is_ok() || search.soups() != soups_before;
-        let reported = if has_news { self.show(search.census()?) } else { Ok(()) };
+        let has_results = outcome.is_ok() || search.soups() != soups_before;
+        let reported = if has_results { self.show(search.census()?) } else { Ok(()) };
         match (outcome, &self.output) {
             (Err(cause), Some(file)) if cause.is::<Interrupted>() => Err(cause.context(Advice(
                 format!("Saved to {}. The same command resumes.", file.display()),
@@ -105,7 +105,7 @@ impl Census {
         let (rule, root) = (rule.unwrap_or_default(), self.root.as_deref().unwrap_or(DEFAULT_ROOT));
         let end = self.first.checked_add(self.soups.unwrap_or(DEFAULT_SOUPS));
         let numbers = self.first..end.context("soups are numbered below 2^64")?;
-        let census = self.so_far(lidka::Census::new(&rule, self.symmetry)?, |file| {
+        let census = self.resumed_or(lidka::Census::new(&rule, self.symmetry)?, |file| {
             lidka::Census::resume(file, &rule, self.symmetry, root, numbers.clone())
         })?;
         Ok(Search::new(census, root, numbers, &self.engine.options())?)
@@ -117,13 +117,13 @@ impl Census {
             ReadOptions { rule: self.rule.clone(), memory: options.memory, ..Default::default() };
         let input = Input::open(&self.from, reading, self.soups.unwrap_or(u64::MAX))?;
         let root = self.root.clone().unwrap_or_else(|| input::default_root(&self.from));
-        let census = self.so_far(lidka::Census::of_patterns(&input.rule)?, |file| {
+        let census = self.resumed_or(lidka::Census::of_patterns(&input.rule)?, |file| {
             lidka::Census::resume_patterns(file, &input.rule, &root)
         })?;
         Ok((Search::of_patterns(census, &root, &options)?, input))
     }
 
-    fn so_far(
+    fn resumed_or(
         &self,
         empty: lidka::Census,
         resume: impl FnOnce(&PathBuf) -> Result<lidka::Census, CensusError>,
@@ -146,7 +146,7 @@ impl Census {
         signals: &'a Signals,
     ) -> impl FnMut(&mut Search) -> Result<bool> + use<'a> {
         let total = input.is_none().then(|| self.soups.unwrap_or(DEFAULT_SOUPS));
-        let (mut progress, mut has_warned) = (Progress::new(search, total), false);
+        let (mut progress, mut has_warned) = (SearchProgress::new(search, total), false);
         let mut summaries = HashSet::new();
         move |search| {
             let has_all = input.as_mut().is_none_or(|input| input.feed(search));
@@ -158,12 +158,10 @@ impl Census {
                         .into(),
                 );
             }
-            // Some rules have thousands of ships of one speed, and only the first is news.
-            let mut is_news = |find: &Find| summaries.insert(find.summary()) || find.is_rare;
-            let finds = search
-                .take_finds()
-                .into_iter()
-                .filter(|find| self.announces(find) && is_news(find));
+            // Some rules have thousands of ships of one speed, and only the first is announced.
+            let mut is_new = |find: &Find| summaries.insert(find.summary()) || find.is_rare;
+            let finds =
+                search.take_finds().into_iter().filter(|find| self.announces(find) && is_new(find));
             messages.extend(finds.map(|find| self.announcement(&find)));
             progress.print(&messages, &search.take_soups())?;
             if outcome? && has_all {

@@ -15,7 +15,7 @@ const TEMPLATE: &str =
 const TEMPLATE_WITHOUT_END: &str = "{spinner} {elapsed_precise} {human_pos} patterns, {msg}";
 
 /// A bar that appears after a moment. It draws only on a terminal, and is cleared when dropped.
-pub struct Progress {
+pub struct SearchProgress {
     started: Instant,
     /// How many soups there are in all, if that is known, and how many were done at the start.
     total: Option<u64>,
@@ -23,7 +23,7 @@ pub struct Progress {
     bar: Option<ProgressBar>,
 }
 
-impl Progress {
+impl SearchProgress {
     pub fn new(search: &Search, total: Option<u64>) -> Self {
         Self { started: Instant::now(), total, done_before: done(search, total), bar: None }
     }

@@ -31,20 +31,20 @@ impl Run {
             _ => cause.downcast_ref(),
         };
         let needs_memory = run_error == Some(&RunError::OutOfMemory);
-        let mut news = format!("Stopped at generation {}", with_commas(universe.generation()));
+        let mut advice = format!("Stopped at generation {}", with_commas(universe.generation()));
         let memory = self.engine.options().memory;
         let outcome = checkpoint.save_on_stop(|| universe.into_pattern(), memory, samples);
         if let Err(error) = &outcome {
-            news += &format!(", which could not be saved in full: {error}");
+            advice += &format!(", which could not be saved in full: {error}");
         }
         match checkpoint.saved() {
             Some((file, generation)) => {
                 if outcome.is_ok() {
-                    news += ", which is";
+                    advice += ", which is";
                 } else {
-                    news += &format!(". Generation {} is", with_commas(generation));
+                    advice += &format!(". Generation {} is", with_commas(generation));
                 }
-                news += &format!(
+                advice += &format!(
                     " saved as {}. To carry on{}:\n  {}",
                     file.display(),
                     if needs_memory {
@@ -55,10 +55,10 @@ impl Run {
                     self.command_to_carry_on(file, target, samples, run_error)
                 );
             }
-            None if needs_memory => news += ". It needs a larger --memory, or a larger machine.",
-            None => news += ".",
+            None if needs_memory => advice += ". It needs a larger --memory, or a larger machine.",
+            None => advice += ".",
         }
-        cause.context(Advice(news))
+        cause.context(Advice(advice))
     }
 
     /// For a run that finished in `time`, but whose result `cause` kept from being written.
@@ -66,12 +66,12 @@ impl Run {
         if time < WORTH_SAVING_ELSEWHERE || cause.is::<OutputClosed>() {
             return cause;
         }
-        let news = match rescue(result, self.output_file(), "result", self.engine.options().memory)
-        {
-            Ok(file) => format!("The result is saved as {} instead.", file.display()),
-            Err(error) => format!("Nor could the result be saved elsewhere: {error:#}"),
-        };
-        cause.context(Advice(news))
+        let advice =
+            match rescue(result, self.output_file(), "result", self.engine.options().memory) {
+                Ok(file) => format!("The result is saved as {} instead.", file.display()),
+                Err(error) => format!("Nor could the result be saved elsewhere: {error:#}"),
+            };
+        cause.context(Advice(advice))
     }
 
     /// This command again, from `file` and without an option that caused the stop. It needs no

@@ -23,7 +23,7 @@ const BRAILLE_DOTS: [(u32, u32); 8] =
 const BLANK_BRAILLE: u32 = 0x2800;
 
 /// A pattern, and whatever the user holds over it.
-pub struct Board {
+pub struct BoardView {
     cells: Raster,
     palette: Palette,
     magnification: u32,
@@ -57,7 +57,7 @@ struct Glyph {
     is_reversed: bool,
 }
 
-impl Board {
+impl BoardView {
     pub fn of_pattern(pattern: &Pattern, viewport: &Viewport, colours: Colours) -> Self {
         Self {
             cells: Raster::new(pattern, viewport),
@@ -218,7 +218,7 @@ impl Board {
             tint: dots.iter().find_map(|dot| dot.tint),
             is_cursor: dots.iter().any(|dot| dot.is_cursor),
         };
-        // A character has one colour: the stamp's, or else its lowest state's at its brightest.
+        // A character has one colour. A stamp's dot wins, then the lowest state, then the brightest shade.
         let prominence = |dot: &&Dot| match dot.pixel {
             Pixel::Live { state, shade } => Some((dot.is_stamp, u8::MAX - state, shade)),
             _ => None,

@@ -58,7 +58,7 @@ impl Colours {
         self.text(ACCENT).bold()
     }
 
-    /// Dark text on a bright ground.
+    /// Dark text on a bright background.
     pub fn highlight(self, colour: Rgb) -> Style {
         self.text(colour).bg(self.colour(PANEL)).reversed().bold()
     }

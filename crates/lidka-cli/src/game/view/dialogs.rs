@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Row, Table, Wrap};
 use tui_input::Input;
 
-use super::board::Board;
+use super::board::BoardView;
 use super::colours::{ALARM, ALIVE, Colours, MUTED, TEXT};
 use super::{ZOOM_LIMITS, dots, key_hints, panel, wrapped};
 use crate::console::printable;
@@ -153,7 +153,7 @@ fn render_library(library: &mut Library, colours: Colours, frame: &mut Frame) {
     let (width, height) = dots(preview);
     if let Some(pattern) = &library.preview {
         let fitted = Editor::new(pattern.clone(), Camera::new(ZOOM_LIMITS, width, height));
-        Board::of_editor(&fitted, colours).render(preview, frame.buffer_mut());
+        BoardView::of_editor(&fitted, colours).render(preview, frame.buffer_mut());
     }
     let name = Line::styled(chosen.name(), colours.text(TEXT).bold());
     let credit = Line::styled(chosen.credit().unwrap_or_default(), colours.text(MUTED));
@@ -176,12 +176,8 @@ fn render_help(scroll: &mut u16, colours: Colours, frame: &mut Frame) {
         .collect();
 
     let lines = columns.iter().map(Vec::len).max().unwrap_or(0) as u16;
-    let area = centred(count * HELP_COLUMN + PANEL_EDGES, lines + 2, frame);
-    let hidden = (lines + 2).saturating_sub(area.height);
-    *scroll = hidden.min(*scroll);
-    let keys = [("↑ ↓", "scroll"), ("Esc", "close")];
-    let inside =
-        panel("Keys", key_hints(&keys[usize::from(hidden == 0)..], colours), colours, area, frame);
+    let width = count * HELP_COLUMN + PANEL_EDGES;
+    let inside = scrolling_panel("Keys", width, lines, scroll, colours, frame);
     let areas = Layout::horizontal(vec![Constraint::Fill(1); count.into()]).split(inside);
     for (column, area) in columns.into_iter().zip(areas.iter()) {
         frame.render_widget(Paragraph::new(column).scroll((*scroll, 0)), *area);
@@ -193,13 +189,24 @@ fn render_identity(title: &str, text: &str, scroll: &mut u16, colours: Colours, 
     let text = Paragraph::new(printable(text)).wrap(Wrap { trim: false });
     let lines =
         text.line_count(width.saturating_sub(PANEL_EDGES)).min(usize::from(u16::MAX / 2)) as u16;
+    let inside = scrolling_panel(title, width, lines, scroll, colours, frame);
+    frame.render_widget(text.scroll((*scroll, 0)), inside);
+}
+
+/// Draws an empty panel for some lines of text, keeps `scroll` within them, and returns the space inside.
+fn scrolling_panel(
+    title: &str,
+    width: u16,
+    lines: u16,
+    scroll: &mut u16,
+    colours: Colours,
+    frame: &mut Frame,
+) -> Rect {
     let area = centred(width, lines + 2, frame);
     let hidden = (lines + 2).saturating_sub(area.height);
     *scroll = hidden.min(*scroll);
     let keys = [("↑ ↓", "scroll"), ("Esc", "close")];
-    let inside =
-        panel(title, key_hints(&keys[usize::from(hidden == 0)..], colours), colours, area, frame);
-    frame.render_widget(text.scroll((*scroll, 0)), inside);
+    panel(title, key_hints(&keys[usize::from(hidden == 0)..], colours), colours, area, frame)
 }
 
 fn help_section(

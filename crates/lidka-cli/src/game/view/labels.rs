@@ -6,20 +6,19 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::Clear;
 
-use super::colours::{Colours, PANEL};
-use super::{DOTS_ACROSS, DOTS_DOWN, wrapped};
+use super::colours::Colours;
+use super::{DOTS_ACROSS, DOTS_DOWN, render_at_bottom};
 
 /// A fainter label would hide cells and could not be read.
 const FAINTEST: f64 = 0.2;
 
 /// Letters have one size here, so a label that would cover another is left out.
 pub fn render(editor: &Editor, colours: Colours, board: Rect, frame: &mut Frame) {
-    let (ground, mut taken) = (editor.palette(Theme::Dark).state(0), Vec::<Rect>::new());
+    let (background, mut taken) = (editor.palette(Theme::Dark).state(0), Vec::<Rect>::new());
     for label in editor.labels().iter().filter(|label| label.opacity >= FAINTEST) {
-        let colour = mix(ground, label.colour_on(ground), 0.5 + label.opacity as f32 / 2.0);
-        let style = Style::new().fg(colours.colour(colour)).bg(colours.colour(ground));
+        let colour = mix(background, label.colour_on(background), 0.5 + label.opacity as f32 / 2.0);
+        let style = Style::new().fg(colours.colour(colour)).bg(colours.colour(background));
         let lines = (0..).zip(label.text.lines()).filter_map(|(index, text)| {
             let line = Span::styled(text, style);
             let width = line.width() as f64;
@@ -39,10 +38,7 @@ pub fn render(editor: &Editor, colours: Colours, board: Rect, frame: &mut Frame)
         }
     }
     if let Some(message) = editor.message() {
-        let (text, rows) = wrapped(Line::from(message.replace('\n', " ")).centered(), board.width);
-        let height = rows.min(board.height / 2);
-        let foot = Rect { y: board.bottom() - height, height, ..board };
-        frame.render_widget(Clear, foot);
-        frame.render_widget(text.style(colours.fill(PANEL)), foot);
+        let text = Line::from(message.replace('\n', " ")).centered();
+        render_at_bottom(text, board.height / 2, colours, board, frame);
     }
 }

@@ -14,7 +14,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Wrap};
 
-use self::board::Board;
+use self::board::BoardView;
 pub use self::colours::Colours;
 use super::Game;
 
@@ -22,11 +22,11 @@ use super::Game;
 pub const DOTS_ACROSS: u32 = 2;
 pub const DOTS_DOWN: u32 = 4;
 
-/// A fit stops at cells of two characters, and a mouse can draw down to half blocks.
+/// Fitting zooms in until a cell is two characters wide. A mouse can draw cells as small as half blocks.
 pub const ZOOM_LIMITS: ZoomLimits =
     ZoomLimits { closest_zoom: 4, closest_fit: 2, furthest_drawing: 1, alignment: DOTS_DOWN };
 
-/// The board, the status line and the line of hints. A short window gives up the last first.
+/// The board, the status line and the line of hints. A short window drops the hints, then the status.
 fn layout(screen: Rect) -> [Rect; 3] {
     let [status, hints] = [2, 6].map(|least| Constraint::Length((screen.height >= least).into()));
     Layout::vertical([Constraint::Fill(1), status, hints]).areas(screen)
@@ -46,7 +46,7 @@ impl Game {
         let [board, status, hints] = layout(frame.area());
         let (width, height) = dots(board);
         self.editor.resize(width, height);
-        Board::of_editor(&self.editor, self.colours)
+        BoardView::of_editor(&self.editor, self.colours)
             .dimmed(self.dialog.is_some())
             .render(board, frame.buffer_mut());
         if self.dialog.is_none() {
@@ -82,6 +82,15 @@ fn wrapped(text: Line<'_>, width: u16) -> (Paragraph<'_>, u16) {
     let paragraph = Paragraph::new(text).wrap(Wrap { trim: false });
     let rows = u8::try_from(paragraph.line_count(width)).unwrap_or(u8::MAX);
     (paragraph, rows.into())
+}
+
+/// Covers the bottom of the board with some text, in at most `most_rows` rows.
+fn render_at_bottom(text: Line, most_rows: u16, colours: Colours, board: Rect, frame: &mut Frame) {
+    let (text, rows) = wrapped(text, board.width);
+    let height = rows.min(most_rows);
+    let area = Rect { y: board.bottom() - height, height, ..board };
+    frame.render_widget(Clear, area);
+    frame.render_widget(text.style(colours.fill(colours::PANEL)), area);
 }
 
 /// Keys, each with a word or two on what it does.

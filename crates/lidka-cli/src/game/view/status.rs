@@ -6,10 +6,10 @@ use lidka_editor::{Editor, PasteMode, Tool, board_name, rule_name};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Clear, Paragraph};
+use ratatui::widgets::Paragraph;
 
 use super::colours::{ACCENT, ALARM, ALIVE, BAR, Colours, MUTED, PANEL, SELECTION, TEXT};
-use super::{graph, key_hints, wrapped};
+use super::{graph, key_hints, render_at_bottom};
 use crate::game::{Game, Notice};
 
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
@@ -27,7 +27,7 @@ pub fn render_status(game: &Game, area: Rect, frame: &mut Frame) {
     let (live, trails) = game.editor.live_cells_and_trails();
     let lines = wordings.map(|(generation, population, digits)| {
         let population = if trails.is_some() { "Live" } else { population };
-        vital_signs(&game.editor, &live, game.colours, (generation, population, digits))
+        main_figures(&game.editor, &live, game.colours, (generation, population, digits))
     });
     let fitting = lines.iter().position(|line| line.width() <= width).unwrap_or(lines.len() - 1);
     let line = lines[fitting].clone();
@@ -42,7 +42,7 @@ pub fn render_status(game: &Game, area: Rect, frame: &mut Frame) {
     frame.render_widget(aside.right_aligned(), area);
 }
 
-fn vital_signs(
+fn main_figures(
     editor: &Editor,
     live: &BigUint,
     colours: Colours,
@@ -106,12 +106,8 @@ pub fn render_hints(game: &Game, board: Rect, area: Rect, frame: &mut Frame) {
         (None, None) => tool_hints(&game.editor, colours, area.width.into()),
     };
     if game.notice.is_some() && (line.width() > area.width.into() || area.is_empty()) {
-        // A message that its line cannot hold covers the foot of the board instead.
-        let (text, rows) = wrapped(line, board.width);
-        let height = rows.min(board.height);
-        let foot = Rect { y: board.bottom() - height, height, ..board };
-        frame.render_widget(Clear, foot);
-        frame.render_widget(text.style(colours.fill(PANEL)), foot);
+        // A message that its line cannot hold covers the bottom of the board instead.
+        render_at_bottom(line, board.height, colours, board, frame);
         frame.buffer_mut().set_style(area, colours.fill(PANEL));
     } else {
         frame.render_widget(Paragraph::new(line).style(colours.fill(PANEL)), area);
