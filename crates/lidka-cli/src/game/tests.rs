@@ -111,6 +111,22 @@ fn a_click_beside_a_large_pinned_stamp_takes_it_along_and_the_next_places_it() {
     assert_eq!(click(), (None, true));
 }
 
+#[test]
+fn cells_that_are_being_moved_are_saved_where_they_were() {
+    let (mut game, inbox) = game_on("glider", ReadOptions::default());
+    let (glider, folder) = (game.editor.pattern().clone(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("saved.rle");
+    let mut saved_after = |keys: &[KeyCode]| {
+        keys.iter().for_each(|&key| game.take_input(Event::Key(key.into())));
+        game.save(file.to_str().unwrap().into(), None);
+        game.take_messages(&inbox, Duration::MAX).unwrap();
+        ReadOptions::default().read_file(&file).unwrap().pattern
+    };
+    assert_eq!(saved_after(&[KeyCode::Char('a'), KeyCode::Char('V')]), glider);
+    let flipped = saved_after(&[KeyCode::Char('x'), KeyCode::Enter]);
+    assert_eq!(flipped, glider.transformed(lidka::Transform::FlipHorizontal));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 64, rng_seed: prop::test_runner::RngSeed::Fixed(3), ..Default::default()
