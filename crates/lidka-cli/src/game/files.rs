@@ -157,14 +157,19 @@ impl Game {
         let pattern = if then.is_some() { self.editor.drawing() } else { self.editor.pattern() };
         let pattern = self.with_lifted_cells(pattern);
         let generation = abbreviate(pattern.generation(), 18);
+        let is_drawing = pattern.generation() == self.editor.drawing().generation();
         let (pattern, revision, path) = (pattern.clone(), self.editor.revision(), path_of(&name));
         let memory = self.options.memory;
         let write = move || pattern.save_within(&path, memory).with_context(|| cannot_write(&path));
         self.start_task(format!("Saving {name}"), write, move |game, ()| {
-            game.editor.mark_saved(revision);
+            // The cells as they were drawn cannot be had back from a later generation.
+            if is_drawing {
+                game.editor.mark_saved(revision);
+            }
+            // If they are still to be saved, they must not replace this file unasked.
+            let was_saved_here = is_drawing || !game.editor.has_unsaved_drawing();
             game.notice = Some(Notice::Note(format!("Saved {name} at generation {generation}")));
-            (game.document, game.dialog) =
-                (Document { name: Some(name), was_saved_here: true }, None);
+            (game.document, game.dialog) = (Document { name: Some(name), was_saved_here }, None);
             then.map_or(Ok(()), |intent| game.confirm_then_do(intent))
         });
     }

@@ -86,6 +86,14 @@ fn unsaved_drawing_and_existing_files_are_not_lost_without_asking() {
 }
 
 #[test]
+fn saving_a_later_generation_does_not_save_the_drawing() {
+    let folder = tempdir().unwrap();
+    let mut game = with_a_glider_drawn(folder.path());
+    game.press(" ").wait_for("Generation 1 ").press("slater.rle\r").wait_for("Saved later.rle");
+    game.press("q").wait_for("Save your drawing first?").press("y\r").wait_for("later.rle exists");
+}
+
+#[test]
 fn a_signal_restores_the_terminal_and_rescues_the_drawing() {
     for (signal, status) in [("TERM", 143), ("HUP", 129)] {
         let folder = tempdir().unwrap();
