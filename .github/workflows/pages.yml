@@ -26,7 +26,7 @@ jobs:
       - run: rustup target add wasm32-unknown-unknown
       - run: cargo xtask web
       - run: npm --prefix web run features
-      - run: npm --prefix web test
+      - run: npm --prefix web test -- --project desktop --project phone
       - run: cargo install --locked mdbook --version '^0.5'
       - run: mdbook build --dest-dir web/dist/manual
       - uses: actions/upload-pages-artifact@v5
