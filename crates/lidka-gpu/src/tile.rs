@@ -51,7 +51,8 @@ impl Tile {
         u64::from(4 * self.words_per_lane() * (self.lanes - 2))
     }
 
-    /// The gates and shifts that one lane does in a generation of the dearer parity.
+    /// The gates and shifts that one lane does in a generation: an even or an odd one, whichever
+    /// takes more.
     pub fn operations_per_lane(self, gates: &RuleGates) -> u32 {
         let [even, odd] = gates.next_pair.each_ref().map(|list| list.gates.len());
         let per_pair = (2 * gates.sum.gates.len() + even.max(odd)) as u32;

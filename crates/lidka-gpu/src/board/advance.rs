@@ -14,8 +14,9 @@ use crate::layout::PanelId;
 use crate::plan::Plan;
 use crate::shader::{self, Helper};
 
-/// Batches double while they take less than this. The figure lags by one batch, so they end up at
-/// two to four times as long: soon enough for Ctrl-C, and long enough to hide the gaps between.
+/// Batches double while they take less than this. A batch is timed only while the next is recorded,
+/// so they end up two to four times as long: short enough for Ctrl-C, and long enough to hide the
+/// gaps between them.
 const QUICK_BATCH: Duration = Duration::from_millis(4);
 const MOST_PASSES_IN_A_BATCH: u32 = 1024;
 

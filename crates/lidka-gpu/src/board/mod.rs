@@ -156,8 +156,8 @@ impl Board {
         })?
     }
 
-    /// Every result leaves the device through here, so none is believed that comes of bad
-    /// shuffles or of unfinished work.
+    /// Every result leaves the device through here, so one that follows a bad shuffle or unfinished
+    /// work is always an error.
     fn fetch<T>(
         &self,
         commands: CommandEncoder,

@@ -100,7 +100,8 @@ impl Board {
                 let mut place = staged.slice(index * BLOCK_BYTES..(index + 1) * BLOCK_BYTES);
                 place.copy_from_slice(bytemuck::bytes_of(block));
             }
-            // The region before this one has had that long, and its staging memory can now go.
+            // The region before this one was being copied meanwhile. Waiting for it frees its
+            // staging memory.
             self.device.wait()?;
             drop(staged);
             self.device

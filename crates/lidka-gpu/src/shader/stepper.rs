@@ -108,7 +108,8 @@ impl Printer {
         );
     }
 
-    /// A whole workgroup takes this branch or none of it does, so tiles inland pay nothing.
+    /// A whole workgroup takes this branch or none of it does, so tiles away from the edges pay
+    /// nothing.
     fn clear_beyond_edges(&mut self) {
         self.print("if is_at_an_edge(tile) {");
         for word in 0..self.tile.words {

@@ -8,8 +8,9 @@ use std::cmp::Ordering;
 use num_integer::Integer;
 
 use super::budget::{Budget, Limit};
-use crate::pattern::Pattern;
+use super::geometry::{Bounds, Point, around};
 use crate::pattern::block::{Block, set_bits};
+use crate::pattern::{Pattern, Transform};
 use crate::rule::Rule;
 
 /// The spare bits for each end of a row. Five is the range of Bosco's rule.
@@ -24,9 +25,6 @@ const FIRST_COLUMN: i64 = -16;
 pub(crate) const MIDDLE_COLUMN: i64 = FIRST_COLUMN + STRIP / 2;
 /// Within 2^40 of the origin, positions are exact as floating-point numbers with room for fractions.
 const DEEPEST_TREE: u32 = 41;
-
-/// A position or a move, as `[x, y]`.
-pub(crate) type Point = [i64; 2];
 
 /// One bit of the state of each cell in one row of a strip, with the westmost in the lowest bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,6 +103,13 @@ impl Cells {
         Self::from_words(self.words_moved(shift))
     }
 
+    /// The cells turned or mirrored about the one at the origin.
+    pub fn transformed(&self, transform: Transform) -> Self {
+        Self::from_words(self.words_moved([0, 0]).flat_map(|([x, y], plane, bits)| {
+            set_bits(bits).map(move |bit| (transform.of_point([x + bit as i64, y]), plane, 1))
+        }))
+    }
+
     pub fn union<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
         Self::from_words(parts.into_iter().flat_map(|part| part.words_moved([0, 0])))
     }
@@ -120,6 +125,13 @@ impl Cells {
     pub fn positions(&self) -> impl Iterator<Item = Point> {
         (self.live_words())
             .flat_map(|([left, y], live)| set_bits(live).map(move |x| [left + x as i64, y]))
+    }
+
+    /// The first in reading order, or the origin if there are none.
+    pub fn first_cell(&self) -> Point {
+        let firsts =
+            self.live_words().map(|([x, y], live)| (y, x + i64::from(live.trailing_zeros())));
+        firsts.min().map_or([0, 0], |(y, x)| [x, y])
     }
 
     /// Each plane of the row that holds a position, with that position in the lowest bit.
@@ -182,17 +194,11 @@ impl Cells {
     }
 
     /// The least and the greatest `[x, y]`.
-    pub fn bounds(&self) -> [Point; 2] {
+    pub fn bounds(&self) -> Bounds {
         let boxes = self.words_moved([0, 0]).map(|([left, y], _, bits)| {
             [bits.trailing_zeros(), bits.ilog2()].map(|x| [left + i64::from(x), y])
         });
-        let around_both = |[low, high]: [Point; 2], [first, last]: [Point; 2]| {
-            [
-                [low[0].min(first[0]), low[1].min(first[1])],
-                [high[0].max(last[0]), high[1].max(last[1])],
-            ]
-        };
-        boxes.reduce(around_both).unwrap_or_default()
+        boxes.reduce(around).unwrap_or_default()
     }
 
     /// The width and the height.

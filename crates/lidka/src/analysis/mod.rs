@@ -10,6 +10,7 @@ mod budget;
 mod cells;
 #[cfg(feature = "census")]
 mod census;
+mod geometry;
 mod identify;
 mod objects;
 mod scan;

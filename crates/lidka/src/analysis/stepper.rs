@@ -8,7 +8,8 @@ use std::sync::OnceLock;
 use num_integer::gcd;
 
 use super::budget::{Budget, Result};
-use super::cells::{Cells, MARGIN, Point};
+use super::cells::{Cells, MARGIN};
+use super::geometry::Point;
 use super::stack::Stack;
 use crate::kernel::symmetry::symmetries;
 use crate::kernel::{Kernel, Lattice};
@@ -16,8 +17,8 @@ use crate::pattern::{Pattern, Transform};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
-/// Reading the clock takes a fifth as long as a small step, so it is read once in this many, unless
-/// there are more rows than this.
+/// Reading the clock takes a fifth as long as a small step. So it is read once in this many steps,
+/// or at every step if the cells have more than this many rows.
 const STEPS_PER_CHECK: usize = 32;
 
 /// A rule on the open plane, ready to run within a budget.

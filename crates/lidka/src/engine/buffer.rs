@@ -1,4 +1,4 @@
-//! Large zeroed arrays that can grow, and that fail politely when memory runs out.
+//! Large zeroed arrays that can grow, and that return an error when memory runs out.
 //!
 //! On Linux they lie on huge pages: those are more than ten times cheaper to touch for the first
 //! time, and spare a table of gigabytes a page-table walk at every look-up.
@@ -12,9 +12,11 @@ use bytemuck::Zeroable;
 use super::RunError;
 
 /// WebAssembly cannot move pages, and a copy to fresh ones costs more than the work that filled the
-/// old. Addresses cost nothing until they are touched, so a buffer that grows takes many to spare.
+/// old. Address space costs nothing until it is touched, so a buffer that grows reserves this many
+/// times its new length.
 const ROOM_FACTOR: usize = 64;
-/// There are only 4 GiB of them, and more room than this leaves holes that nothing else fits.
+/// The most that it reserves. WebAssembly has only 4 GiB of addresses, and larger reservations
+/// leave holes that nothing else fits.
 const MOST_ROOM_BYTES: usize = 256 << 20;
 
 /// `T` is plain data: it is moved as bytes and never dropped.

@@ -9,9 +9,10 @@ use crate::pattern::quadtree::Quadtree;
 /// Leaves room to grow for longer than any run can last.
 const MAX_LEVEL: u32 = 62;
 
-/// An origin, and the pattern's cells measured from it. `choose` gives it along each axis, 0 or 1,
-/// from where the grid starts if that side is finite. A pattern that lies far away adds a whole number
-/// of blocks, which keeps the parity that triangular neighbourhoods depend on.
+/// An origin, and the pattern's cells measured from it. `choose(axis, start)` gives the origin
+/// along axis 0 or 1, where `start` is the grid's first coordinate if that side is finite. For a
+/// pattern that lies far away a whole number of blocks is added, which keeps the parity that
+/// triangular neighbourhoods depend on.
 pub(super) fn near_origin(
     setup: &Setup,
     choose: impl Fn(usize, Option<i64>) -> i64,

@@ -69,14 +69,14 @@ struct NextPair<'a, 'b> {
     outputs: &'b mut [Wire; 2],
 }
 
-impl<'a> LogicJob<Probe<'a>> for NextPair<'a, '_> {
-    fn run(self, mut logic: impl Logic<Probe<'a>>) {
+impl<'a> LogicJob<Recorder<'a>> for NextPair<'a, '_> {
+    fn run(self, mut logic: impl Logic<Recorder<'a>>) {
         let lines = std::array::from_fn(|line| {
             let [west, centre, east, low, high] =
                 std::array::from_fn(|part| self.tape.input(5 * line + part));
             Line { cells: [west, centre, east], low, high }
         });
-        *self.outputs = logic.next_pair(lines, self.odd).map(|probe| probe.wire);
+        *self.outputs = logic.next_pair(lines, self.odd).map(|recorder| recorder.wire);
     }
 }
 
@@ -96,8 +96,8 @@ fn compose(table: u8, inputs: impl Iterator<Item = u8> + Clone) -> u8 {
 }
 
 impl Tape {
-    fn input(&self, index: usize) -> Probe<'_> {
-        Probe { tape: Some(self), wire: Wire::Input(index) }
+    fn input(&self, index: usize) -> Recorder<'_> {
+        Recorder { tape: Some(self), wire: Wire::Input(index) }
     }
 
     fn record(&self, table: u8, inputs: [Wire; 3]) -> Wire {
@@ -172,12 +172,12 @@ impl Gate {
 
 /// A vector that computes nothing, and notes each operation on its tape. A constant has no tape.
 #[derive(Clone, Copy)]
-struct Probe<'a> {
+struct Recorder<'a> {
     tape: Option<&'a Tape>,
     wire: Wire,
 }
 
-impl Bits for Probe<'_> {
+impl Bits for Recorder<'_> {
     const HAS_TERNARY: bool = true;
 
     fn splat(word: u64) -> Self {

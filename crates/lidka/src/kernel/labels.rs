@@ -15,10 +15,10 @@ const BOUNDARY: usize = crate::rule::BOUNDARY as usize;
 const LABELS: [usize; 7] = [13, 15, 17, 19, 21, 23, 25];
 
 /// The states that affect their neighbours, a bit each: the live ones, the boundary, and four markers.
-const FELT: u64 = 0x2aa_aaaa | 1 << BOUNDARY | 1 << 14 | 1 << 18 | 1 << 20 | 1 << 22;
+const AFFECT_NEIGHBOURS: u64 = 0x2aa_aaaa | 1 << BOUNDARY | 1 << 14 | 1 << 18 | 1 << 20 | 1 << 22;
 
 /// The states that may turn up where this one is present, a bit each. State 1 always may.
-fn offspring(state: usize) -> u64 {
+fn states_arising_from(state: usize) -> u64 {
     match state {
         4 | 5 => 1 << 3,
         7 | 8 => 1 << 7 | 1 << 13,
@@ -56,9 +56,9 @@ impl Labels {
             },
         );
         let expected =
-            set_bits(present).fold(present | 1 << 1, |all, state| all | offspring(state));
+            set_bits(present).fold(present | 1 << 1, |all, state| all | states_arising_from(state));
         Self {
-            watched: expected & FELT,
+            watched: expected & AFFECT_NEIGHBOURS,
             near: [[0; 64]; STATES],
             diagonals: [0, 2].map(|place| u64::from(neighbourhood.includes(place)).wrapping_neg()),
         }
@@ -137,9 +137,9 @@ fn next_states(
     }
     let touched = near!(1, 3, 5, 7, 9, 11, 14) | one_label;
     // A birth takes after its parents, unless the cell holds a mark or a parent is plain.
-    let heir = born & !is!(4, 8) & !near!(1, 5);
-    let lone_trail = heir & !(one_label | near!(3)) & (near!(9) ^ near!(11));
-    let labelled = heir & !near!(9, 11);
+    let inherits = born & !is!(4, 8) & !near!(1, 5);
+    let lone_trail = inherits & !(one_label | near!(3)) & (near!(9) ^ near!(11));
+    let labelled = inherits & !near!(9, 11);
     let lone_label = labelled & one_label & !(two_labels | near!(7));
     let mixed = labelled & !(lone_label | near!(3)) & (one_label | near!(7));
 

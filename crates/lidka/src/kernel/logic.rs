@@ -2,7 +2,7 @@
 //!
 //! Three cells in a line are summed once, and the sum serves the three neighbourhoods that contain
 //! it. Cells are worked out two at a time, so that the sum of the two lines they share is found
-//! once too. Orientation may be rows or columns: a count does not care.
+//! once too. The lines may be rows or columns, since the count is the same either way.
 
 use super::vector::Bits;
 use crate::rule::TruthTable;

@@ -102,7 +102,8 @@ impl<V: Vector> LogicJob<V> for Sweep<'_> {
         let rows = self.dead_lanes.len();
         edges.fill(ring.row(0));
         edges.fill(ring.row(1));
-        // With only two, a row would be read the moment it was written, and would have to wait.
+        // At least four. With only two rows a turn, each would be read the moment it was written,
+        // and the load would stall.
         let rows_per_turn = (TURN_BYTES / size_of_val(ring.row(0)) / 2 * 2).clamp(6, 14) - 2;
         let prefetches_per_turn = (rows_per_turn * ring.stride)
             .div_ceil(self.span.generations as usize)

@@ -9,10 +9,9 @@ pub(crate) fn symmetries(rule: &Rule) -> Vec<Transform> {
 }
 
 fn is_unchanged_by(rule: &Rule, transform: Transform) -> bool {
-    let (swap, mirror_x, mirror_y) = transform.steps();
     let image = |x: i32, y: i32| {
-        let (x, y) = if swap { (y, x) } else { (x, y) };
-        (if mirror_x { -x } else { x }, if mirror_y { -y } else { y })
+        let [x, y] = transform.of_point([x.into(), y.into()]);
+        (x as i32, y as i32)
     };
     match rule.family() {
         Family::TwoState([table, _]) | Family::Generations { table, .. } => (0..TruthTable::SIZE)

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::candidates::Candidate;
 use super::finds::Specimen;
 use super::known::KnownObjects;
 use super::records::List;
@@ -36,20 +37,6 @@ impl fmt::Display for SoupCensus {
     }
 }
 
-/// A soup that may hold a record, with bounds on its lifespan and its final population.
-pub(super) struct Candidate {
-    pub number: u64,
-    pub settled_by: u64,
-    pub most_cells: u64,
-    pub given: Option<Arc<Cells>>,
-}
-
-impl Candidate {
-    pub fn best_score(&self, list: List) -> Option<u64> {
-        list.score(self.settled_by, self.most_cells)
-    }
-}
-
 /// Consecutive soups to search.
 pub(super) struct Task {
     /// A census of no soups.
@@ -59,7 +46,7 @@ pub(super) struct Task {
     /// The pattern for each number, if they are a user's own.
     pub given: Vec<Arc<Cells>>,
     /// The least score that could make each list of records, if they are kept.
-    pub bars: Option<[u64; 3]>,
+    pub least_scores: Option<[u64; 3]>,
     pub records_soups: bool,
 }
 
@@ -76,7 +63,7 @@ pub(super) struct Batch {
 
 /// An object's count, and the least few numbers of the soups that held it.
 #[derive(Default)]
-struct Tally {
+struct Occurrences {
     count: u64,
     samples: Vec<u64>,
 }
@@ -84,7 +71,7 @@ struct Tally {
 /// The results of soups that come in any order.
 #[derive(Default)]
 struct Results {
-    tallies: Vec<Tally>,
+    occurrences: Vec<Occurrences>,
     specimens: BTreeMap<String, (u64, Specimen)>,
     growing: Vec<u64>,
     unsettled: Vec<u64>,
@@ -136,8 +123,9 @@ impl Task {
         match outcome {
             Outcome::Settled(settled_by) => {
                 let most_cells = remains.objects.most_cells;
-                let mut bars = self.bars.iter().flat_map(|&bars| List::ALL.into_iter().zip(bars));
-                if bars.any(|(list, bar)| list.score(settled_by, most_cells) >= Some(bar)) {
+                let mut lists =
+                    self.least_scores.iter().flat_map(|&all| List::ALL.into_iter().zip(all));
+                if lists.any(|(list, least)| list.score(settled_by, most_cells) >= Some(least)) {
                     let given = self.given(number).cloned();
                     results.candidates.push(Candidate { number, settled_by, most_cells, given });
                 }
@@ -146,10 +134,10 @@ impl Task {
             Outcome::Unsettled => results.unsettled.push(number),
         }
         for &object in &remains.objects.numbers {
-            if object >= results.tallies.len() {
-                results.tallies.resize_with(object + 1, Tally::default);
+            if object >= results.occurrences.len() {
+                results.occurrences.resize_with(object + 1, Occurrences::default);
             }
-            let Tally { count, samples } = &mut results.tallies[object];
+            let Occurrences { count, samples } = &mut results.occurrences[object];
             *count += 1;
             if samples.get(SAMPLES - 1).is_none_or(|&last| number < last)
                 && let Err(place) = samples.binary_search(&number)
@@ -178,12 +166,13 @@ impl Task {
         results: Results,
         known: &KnownObjects,
     ) -> Result<Batch, CensusError> {
-        let Results { tallies, specimens, mut growing, mut unsettled, candidates, soups } = results;
+        let Results { occurrences, specimens, mut growing, mut unsettled, candidates, soups } =
+            results;
         let ids = |numbers: &[u64]| Vec::from_iter(numbers.iter().map(|&number| self.id(number)));
         let mut census = self.empty.clone();
         census.ranges.add(&self.root, numbers.clone())?;
-        for (object, Tally { count, samples }) in
-            (0..).zip(tallies).filter(|(_, tally)| tally.count > 0)
+        for (object, Occurrences { count, samples }) in
+            (0..).zip(occurrences).filter(|(_, seen)| seen.count > 0)
         {
             census.objects.insert(known.apgcode(object).into(), count);
             census.samples.insert(known.apgcode(object).into(), ids(&samples));

@@ -21,12 +21,14 @@ use crate::rule::Rule;
 
 /// The population past which an ordinary soup is given up.
 pub(super) const MOST_CELLS: u64 = 60_000;
-/// Most small soups of an explosive rule explode at once. So up to `EARLY_END`, which is before any can
-/// leave a field, they are checked against a low population, for each cell of the rule's reach squared.
+/// Most small soups of an explosive rule explode at once. So every `EARLY_INTERVAL` generations up
+/// to `EARLY_END`, a small soup is given up if it has more than `EARLY_CELLS * reach^2` cells. No
+/// soup can leave a field by then, so a field and the classifier give up on the same ones.
 const EARLY_CELLS: u64 = 300;
 const EARLY_INTERVAL: u64 = 32;
 const EARLY_END: u64 = 512;
-/// The longest period that each survey without a trend finds, and the population that it is tried up to.
+/// Where the population shows no trend, a soup is surveyed for periods up to each of these in turn,
+/// but only while it has at most `MOST_CELLS_SURVEYED` cells.
 const SURVEY_SPANS: [u64; 2] = [256, 2048];
 const MOST_CELLS_SURVEYED: u64 = 4000;
 /// A lifespan is first looked for within this many generations of the soup's known end.
@@ -34,13 +36,13 @@ const LIKELY_SLACK: u64 = 2048;
 
 /// A soup is unsettled if nothing is proved of it within these.
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct SoupLimits {
     pub cells: u64,
     pub generations: u64,
     early_cells: Option<u64>,
 }
 
-impl Limits {
+impl SoupLimits {
     pub fn new(rule: &Rule, symmetry: Symmetry, reach: i64) -> Self {
         if symmetry.is_small() {
             let early = EARLY_CELLS * reach.pow(2) as u64;
@@ -74,7 +76,7 @@ impl Limits {
 /// Fills `remains` with what a soup leaves, and learns its ships.
 pub(super) fn run(
     soup: &Pattern,
-    limits: Limits,
+    limits: SoupLimits,
     stepper: &Stepper,
     known: &mut KnownObjects,
     remains: &mut Remains,
@@ -116,8 +118,8 @@ fn classify(
     most_cells: u64,
 ) -> Result<Finding> {
     let stepper = classifier.stepper;
-    // Several long periods together hide any trend in the population. A field sees through that, so
-    // only where there is none is a survey worth trying without one.
+    // Several long periods together hide any trend in the population. A field finds such a cycle
+    // anyway, so these surveys are only for rules that cannot run on one.
     let mut spans =
         SURVEY_SPANS.into_iter().filter(|_| !stepper.kernel.prefers_planes()).peekable();
     classifier.classify(times, most_cells, &AtomicU64::new(0), |time| {

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Census, given};
 use crate::analysis::budget::Budget;
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::Point;
 use crate::analysis::objects::common_name;
 use crate::analysis::stepper::{Cycle, Stepper};
 use crate::count::with_commas;

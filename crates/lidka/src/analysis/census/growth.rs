@@ -1,8 +1,9 @@
 //! Takes a soup that grows for ever apart: into its guns and puffers, their trails, and its ash.
 //!
-//! A source is a part that does not repeat, and that grows when left alone. An object is on its trail
-//! if it lies just where the source would have left one, had it always been running. Invariant: so
-//! what is counted does not depend on the generation at which the soup was stopped.
+//! A source is a part that does not repeat, and that grows when left alone. An object is on its
+//! trail if it lies just where the source would have left one, had it always been running.
+//! Invariant: what is counted does not depend on the generation at which the soup was stopped.
+//! Unlike `identify`, which describes a pattern's growth as a whole, this names each source apart.
 
 use md5::{Digest, Md5};
 use num_integer::Integer;
@@ -10,16 +11,19 @@ use rustc_hash::FxHashMap;
 
 use super::finds::Specimen;
 use crate::analysis::budget::{Limit, Result};
-use crate::analysis::cells::{Cells, Point};
-use crate::analysis::identify::trend::Trend;
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Point, is_near_box};
+use crate::analysis::identify::trend::{LARGEST_MULTIPLE, Trend};
 use crate::analysis::objects;
 use crate::analysis::objects::ash::{Ash, Group};
 use crate::analysis::stepper::{Cycle, Stepper};
 use crate::pattern::Pattern;
 
-/// The whole soup is surveyed only this long, since it is large. That leaves out most oscillators.
+/// The generations for which the whole soup is surveyed. It is large, so they are few, but they are
+/// enough to set aside the common oscillators.
 const SHORT_SURVEY: u64 = 12;
-/// The rest are left out by the survey of what lies near a source, which is at least this long.
+/// The fewest generations for which the cells near a source are surveyed, to set aside oscillators
+/// of longer periods.
 const LONG_SURVEY: u64 = 120;
 /// For each try at telling sources apart: how many periods the survey lasts, and how many cells around
 /// them it takes in. A switch engine needs debris that it left two periods before.
@@ -27,12 +31,10 @@ const SURROUNDINGS: [(u64, i64); 2] = [(2, 32), (8, 256)];
 /// The cells times the generations that one such survey may cost. The population of many puffers has
 /// the product of their periods, and following all of them for that long would take minutes.
 const MOST_CELL_STEPS: u64 = 10_000_000;
-/// A source that flips or turns as it goes has a period of up to this many times its population's.
-const LARGEST_MULTIPLE: u64 = 8;
-/// How many times a part gets longer to become steady by itself.
+/// How many stretches of a part's population are searched for a trend, one after another.
 const ATTEMPTS: u32 = 3;
 
-pub(super) struct Growth {
+pub(super) struct GrowingSoup {
     /// Each gun or puffer, with its apgcode.
     pub sources: Vec<(String, Specimen)>,
     /// The groups that repeat by themselves, and are on no trail.
@@ -40,7 +42,7 @@ pub(super) struct Growth {
 }
 
 /// A part that grows steadily when left alone.
-struct Source {
+struct GrowingPart {
     cells: Cells,
     apgcode: String,
     trend: Trend,
@@ -53,7 +55,7 @@ pub(super) fn take_apart(
     time: u64,
     trend: &Trend,
     stepper: &Stepper,
-) -> Result<Growth> {
+) -> Result<GrowingSoup> {
     let cells = Cells::of(pattern, &stepper.budget)?;
     let soup = Cells::of(soup, &stepper.budget)?;
     let whole = Ash::survey(&cells, SHORT_SURVEY, stepper)?;
@@ -64,7 +66,7 @@ pub(super) fn take_apart(
         let active = Cells::union(around.iter().chain(&whole.unsettled));
         let longest = trend.period.min(MOST_CELL_STEPS / periods / active.population().max(1));
         let active = Ash::survey(&active, periods * longest.max(LONG_SURVEY), stepper)?;
-        let sources = active.unsettled.iter().map(|part| Source::of(part, longest, stepper));
+        let sources = active.unsettled.iter().map(|part| GrowingPart::of(part, longest, stepper));
         let sources: Vec<_> = sources.filter_map(Result::transpose).collect::<Result<_>>()?;
         let rate: f64 = sources.iter().map(|source| source.trend.gain_over(1)).sum();
         if (rate / trend.gain_over(1) - 1.0).abs() > 1e-9 {
@@ -80,22 +82,20 @@ pub(super) fn take_apart(
         let sources = sources.into_iter().zip(cycles);
         let sources =
             sources.map(|(source, cycle)| source.into_find(cycle, &soup, stepper)).collect();
-        return Ok(Growth { sources, ash });
+        return Ok(GrowingSoup { sources, ash });
     }
     // The sources depend on each other, as when their streams collide, and so count as one.
-    let source = Source::of(&cells, trend.period, stepper)?.ok_or(Limit::Generations)?;
+    let source = GrowingPart::of(&cells, trend.period, stepper)?.ok_or(Limit::Generations)?;
     let ash = never_made_again(&whole, pattern, time, trend, stepper)?;
-    Ok(Growth { sources: vec![source.into_find(None, &soup, stepper)], ash })
+    Ok(GrowingSoup { sources: vec![source.into_find(None, &soup, stepper)], ash })
 }
 
 fn is_near(group: &Group, parts: &[Cells], margin: i64) -> bool {
     let at = group.position();
-    parts.iter().map(Cells::bounds).any(|[low, high]| {
-        (0..2).all(|axis| (low[axis] - margin..=high[axis] + margin).contains(&at[axis]))
-    })
+    parts.iter().any(|part| is_near_box(at, part.bounds(), margin))
 }
 
-impl Source {
+impl GrowingPart {
     /// The part as a source, if it comes to grow steadily with a period of up to `longest`.
     fn of(part: &Cells, longest: u64, stepper: &Stepper) -> Result<Option<Self>> {
         let mut evolution = stepper.start(part.clone(), 0);
@@ -161,7 +161,8 @@ impl Source {
         Ok(None)
     }
 
-    /// Growth that never comes back has no small form but the soup that it came from.
+    /// Its apgcode and specimen. Without a cycle it has no small form, so the specimen is the whole
+    /// soup.
     fn into_find(
         self,
         cycle: Option<Cycle>,
@@ -201,7 +202,8 @@ fn off_the_trails(
     time: u64,
     stepper: &Stepper,
 ) -> Result<Vec<(Cells, Cycle)>> {
-    // After as long again, all that lies as far behind a source as these do was made in its steady state.
+    // Run for at least as long again. The stretch of trail that then lies as far behind a source as
+    // these groups do now was all made in the source's steady state.
     let leap =
         time.max(1).next_multiple_of(cycles.iter().fold(2, |all, cycle| all.lcm(&cycle.period)));
     let later = Cells::of(&stepper.budget.advance(pattern, leap)?, &stepper.budget)?;

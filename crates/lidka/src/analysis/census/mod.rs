@@ -1,13 +1,15 @@
 //! Counts what many soups leave behind.
 //!
 //! A [`Census`] is a plain value that depends only on which soups it holds: counts are sums, and
-//! samples and [`records`] are the first few in a fixed order. So ranges can be searched anywhere, in
-//! any order, and merged. A [`search`] hands each thread a [`batch`] at a time, in which each
-//! [`soup`] runs on a [`field`], apart from its escaped [`ships`], and is looked up in what is [`known`].
-//! The few that outgrow it are [`classified`], and [`growth`] takes apart those that never stop.
+//! samples and [`records`] are the first few in a fixed order. So ranges can be searched anywhere,
+//! in any order, and merged. A [`search`] follows a [`schedule`] to hand each thread a [`batch`] at
+//! a time. Each [`soup`] runs on a [`field`], apart from its escaped [`ships`], and what it leaves
+//! is looked up in what is [`known`]. The few that outgrow a field are [`classified`], and
+//! [`growth`] takes apart those that never stop. The [`candidates`] for a record are measured last.
 //! What was found is described in [`finds`], and shown in a [`report`].
 
 mod batch;
+mod candidates;
 mod classified;
 mod error;
 mod field;
@@ -19,6 +21,7 @@ mod known;
 mod ranges;
 mod records;
 mod report;
+mod schedule;
 mod search;
 mod ships;
 mod soup;
@@ -51,7 +54,8 @@ const SAMPLES: usize = 5;
 /// allows for a run of bad luck.
 const EXPLOSIVE_ONE_IN: u64 = 20;
 const EXPLOSIVE_MARGIN: u64 = 8;
-/// So that a hopeless rule shows at once, this many are enough if they are three quarters of all soups.
+/// A rule is also explosive once `unsettled >= max(FEWEST_UNSETTLED, 3/4 of soups)`, so that one in
+/// which nothing settles shows at once.
 const FEWEST_UNSETTLED: u64 = 3;
 
 /// The objects that some soups leave. A [`Search`] fills it.

@@ -1,7 +1,4 @@
 //! The soups that lived longest, died last, or left the most.
-//!
-//! A search knows only bounds on a soup's lifespan and final population. Exact figures cost as much
-//! as hundreds of soups, so they are found last, and only while a bound could make a list.
 
 use std::cmp::Reverse;
 
@@ -94,7 +91,7 @@ impl Records {
     }
 
     /// The least score that could make each list.
-    pub fn bars(&self) -> [u64; 3] {
+    pub fn least_scores(&self) -> [u64; 3] {
         List::ALL.map(|list| self.last(list).and_then(|last| list.score_of(last)).unwrap_or(0))
     }
 

@@ -1,23 +1,20 @@
-//! Shares a range of soups among threads.
+//! Adds soups to a census, on as many threads as it is given.
 //!
-//! A thread gets its next task as soon as it returns the last, so a slow soup holds up no other.
 //! Invariant: batches are added in order, so the soups done are the first of those that were missing.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, mpsc};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
 
-use super::batch::{Batch, Candidate, SoupCensus, Task};
-use super::classified::{self, Limits};
-use super::records::{List, LongLived, RECORDS};
-use super::soup::{Soup, SoupRunner};
+use super::batch::{Batch, SoupCensus, Task};
+use super::candidates::{self, Candidate};
+use super::schedule::{Report, Schedule};
 use super::{Census, CensusError, Find, given};
 use crate::analysis::budget::Budget;
 use crate::analysis::cells::Cells;
@@ -28,12 +25,11 @@ use crate::pattern::Pattern;
 
 /// A new object is announced only after this many soups, when the common ones have all been seen.
 const SOUPS_BEFORE_FINDS: u64 = 1000;
-/// Candidates for the records wait until there are this many, by when most have been outdone.
+/// Candidates for the records are measured only once there are this many, when most of them can be
+/// ruled out by their bounds.
 const MOST_CANDIDATES: usize = 1 << 19;
 /// The most given patterns that are held as candidates, or in waiting for each thread.
 const MOST_PATTERNS: usize = 1 << 12;
-/// Tasks grow or shrink to take about this long, which bounds the work that a stop throws away.
-const TASK_TIME: Duration = Duration::from_millis(50);
 
 /// A census in the making.
 ///
@@ -53,7 +49,7 @@ pub struct Search {
     numbers: Range<u64>,
     stepper: Arc<Stepper<'static>>,
     workers: Workers,
-    tasks: Tasks,
+    schedule: Schedule,
     /// The given patterns that are not yet in the census, by number.
     patterns: BTreeMap<u64, Arc<Cells>>,
     /// The checksum of the patterns given again so far, of those that the census already holds.
@@ -61,62 +57,6 @@ pub struct Search {
     candidates: Vec<Candidate>,
     new_apgcodes: Vec<String>,
     soups: Option<Vec<SoupCensus>>,
-}
-
-/// The work on one kind of soup.
-struct Tasks {
-    /// The end of each range that no thread has been given yet, by its start.
-    unassigned: BTreeMap<u64, u64>,
-    /// The tasks not yet added to the census, by their first number, with the batches of those done.
-    assigned: BTreeMap<u64, Option<Batch>>,
-    remaining: u64,
-    soups_per_task: u64,
-    idle: Vec<SoupRunner>,
-    reports: (mpsc::Sender<Report>, mpsc::Receiver<Report>),
-}
-
-/// What a thread sends back after a task.
-struct Report {
-    runner: SoupRunner,
-    numbers: Range<u64>,
-    time: Duration,
-    batch: std::thread::Result<Result<Batch, CensusError>>,
-}
-
-impl Tasks {
-    /// Prepares for the soups that a census lacks, and notes their root in it.
-    fn new(
-        census: &mut Census,
-        root: &str,
-        numbers: Range<u64>,
-        stepper: &Arc<Stepper<'static>>,
-        threads: usize,
-    ) -> Result<Self, CensusError> {
-        census.ranges.add(root, 0..0)?;
-        let missing = census.missing(root, numbers);
-        missing.iter().try_for_each(|range| census.ranges.check_free(root, range))?;
-        let limits = Limits::new(&census.rule, census.symmetry, stepper.reach);
-        Ok(Self {
-            unassigned: missing.iter().map(|range| (range.start, range.end)).collect(),
-            assigned: BTreeMap::new(),
-            remaining: missing.iter().map(|range| range.end - range.start).sum(),
-            soups_per_task: 1,
-            idle: (0..threads).map(|_| SoupRunner::new(stepper.clone(), limits)).collect(),
-            reports: mpsc::channel(),
-        })
-    }
-
-    fn queue(&mut self, numbers: Range<u64>) {
-        self.unassigned.extend((!numbers.is_empty()).then_some((numbers.start, numbers.end)));
-    }
-
-    /// The next batch to add, unless a soup before it is still to do.
-    fn next_batch(&mut self) -> Option<Batch> {
-        let first = self.assigned.first_entry().filter(|first| first.get().is_some())?;
-        let is_next =
-            self.unassigned.first_key_value().is_none_or(|(start, _)| start > first.key());
-        is_next.then(|| first.remove())?
-    }
 }
 
 impl fmt::Debug for Search {
@@ -197,7 +137,7 @@ impl Search {
         let options = Options { memory, threads: Some(NonZeroUsize::MIN), ..options.clone() };
         let stepper = Arc::new(Stepper::new(&census.rule, Budget::new(&options, &|| None)?));
         Ok(Self {
-            tasks: Tasks::new(&mut census, root, numbers.clone(), &stepper, threads)?,
+            schedule: Schedule::new(&mut census, root, numbers.clone(), &stepper, threads)?,
             census,
             root: root.into(),
             numbers,
@@ -228,11 +168,7 @@ impl Search {
             self.skipped_checksum = skipped;
         } else {
             self.patterns.insert(number, cells.into());
-            self.tasks.remaining += 1;
-            match self.tasks.unassigned.last_entry().filter(|last| *last.get() == number) {
-                Some(mut last) => *last.get_mut() += 1,
-                None => self.tasks.queue(number..number + 1),
-            }
+            self.schedule.add_soup(number);
         }
         self.numbers.end += 1;
         Ok(())
@@ -240,7 +176,7 @@ impl Search {
 
     /// Whether more patterns should be added before the search runs on, to keep its threads busy.
     pub fn wants_patterns(&self) -> bool {
-        let each = (2 * self.tasks.soups_per_task as usize).min(MOST_PATTERNS);
+        let each = (2 * self.schedule.soups_per_task as usize).min(MOST_PATTERNS);
         self.patterns.len() < each * (self.workers.count() + 1)
     }
 
@@ -268,7 +204,7 @@ impl Search {
 
     /// How many soups are still to do, or to count again.
     pub fn remaining(&self) -> u64 {
-        self.tasks.remaining.saturating_add(self.census.uncounted.len() as u64)
+        self.schedule.remaining.saturating_add(self.census.uncounted.len() as u64)
     }
 
     /// Whether the rule has proved explosive, so that the soups are now small ones.
@@ -289,7 +225,7 @@ impl Search {
             } else {
                 self.assign_tasks();
                 let (reports, time_left) =
-                    (&self.tasks.reports.1, slice.saturating_sub(started.elapsed()));
+                    (&self.schedule.reports.1, slice.saturating_sub(started.elapsed()));
                 // Without threads the report is there already, and WebAssembly could not wait for it.
                 if let Ok(report) = reports.try_recv().or_else(|_| reports.recv_timeout(time_left))
                 {
@@ -341,21 +277,16 @@ impl Search {
             given: self.patterns.range(numbers.clone()).map(|(_, cells)| cells.clone()).collect(),
             numbers,
             // Small soups are too alike for bounds to tell their records apart.
-            bars: (!self.census.symmetry.is_small()).then(|| self.census.records.bars()),
+            least_scores: (!self.census.symmetry.is_small())
+                .then(|| self.census.records.least_scores()),
             records_soups: self.soups.is_some(),
         }
     }
 
     fn assign_tasks(&mut self) {
-        while !self.tasks.idle.is_empty()
-            && let Some((start, end)) = self.tasks.unassigned.pop_first()
-        {
-            let numbers = start..end.min(start.saturating_add(self.tasks.soups_per_task));
-            self.tasks.queue(numbers.end..end);
-            self.tasks.assigned.insert(start, None);
+        while let Some((numbers, mut runner)) = self.schedule.assign() {
             let (task, reports) =
-                (self.task(&self.root, numbers.clone()), self.tasks.reports.0.clone());
-            let mut runner = self.tasks.idle.pop().expect("one is idle");
+                (self.task(&self.root, numbers.clone()), self.schedule.reports.0.clone());
             self.workers.spawn(move || {
                 let started = Instant::now();
                 let batch = catch_unwind(AssertUnwindSafe(|| task.run(&mut runner)));
@@ -366,23 +297,9 @@ impl Search {
     }
 
     /// Takes in a report, and adds every batch that no unfinished task comes before.
-    fn receive(
-        &mut self,
-        Report { runner, numbers, time, batch }: Report,
-    ) -> Result<(), CensusError> {
-        let tasks = &mut self.tasks;
-        tasks.idle.push(runner);
-        tasks.assigned.remove(&numbers.start);
-        let batch = batch.unwrap_or_else(|panic| resume_unwind(panic));
-        // Whatever was not done is tried again.
-        let end = batch.as_ref().map_or(numbers.start, |batch| batch.numbers.end);
-        tasks.queue(end..numbers.end);
-        tasks.assigned.insert(numbers.start, Some(batch?));
-        let pace = (end - numbers.start) as f64 / time.as_secs_f64();
-        let usual = tasks.soups_per_task as f64;
-        tasks.soups_per_task =
-            (pace * TASK_TIME.as_secs_f64()).clamp(usual / 2.0, usual * 2.0).ceil() as u64;
-        while let Some(batch) = self.tasks.next_batch() {
+    fn receive(&mut self, report: Report) -> Result<(), CensusError> {
+        self.schedule.receive(report)?;
+        while let Some(batch) = self.schedule.next_batch() {
             self.add(batch)?;
         }
         let most = if self.census.given.is_some() { MOST_PATTERNS } else { MOST_CANDIDATES };
@@ -394,15 +311,16 @@ impl Search {
 
     fn add(&mut self, batch: Batch) -> Result<(), CensusError> {
         let Batch { census, numbers, unsettled, candidates, mut soups } = batch;
-        // The search must turn at the same soup however it was cut into batches.
+        // The search must turn to small soups after the same soup, however it was cut into batches.
+        // So a batch that runs past that soup is done again, in two parts.
         let turns = |&(count, &number): &(u64, &u64)| {
             self.census.is_explosive_with(number + 1 - numbers.start, count)
         };
         if let Some((_, &last)) =
             (1..).zip(&unsettled).find(turns).filter(|&(_, &last)| last + 1 < numbers.end)
         {
-            self.tasks.queue(numbers.start..last + 1);
-            self.tasks.queue(last + 1..numbers.end);
+            self.schedule.queue(numbers.start..last + 1);
+            self.schedule.queue(last + 1..numbers.end);
             return Ok(());
         }
         if self.census.soups() >= SOUPS_BEFORE_FINDS {
@@ -410,7 +328,7 @@ impl Search {
             self.new_apgcodes.extend(census.objects.keys().filter(is_new).cloned());
         }
         self.census.add(&census)?;
-        self.tasks.remaining -= census.soups();
+        self.schedule.remaining -= census.soups();
         self.patterns = self.patterns.split_off(&numbers.end);
         self.candidates.extend(candidates);
         if self.has_turned_to_small_soups() {
@@ -425,8 +343,13 @@ impl Search {
             self.rank_candidates()?;
             let (mut small, threads) =
                 (self.census.clone().with_small_soups(), self.workers.count());
-            self.tasks =
-                Tasks::new(&mut small, &self.root, self.numbers.clone(), &self.stepper, threads)?;
+            self.schedule = Schedule::new(
+                &mut small,
+                &self.root,
+                self.numbers.clone(),
+                &self.stepper,
+                threads,
+            )?;
             self.census = small;
             self.new_apgcodes.clear();
         }
@@ -435,7 +358,7 @@ impl Search {
 
     /// Gives each thread one of the soups that version 1 left out. Their ranges are counted already.
     fn count_some_uncounted(&mut self) -> Result<(), CensusError> {
-        let first = self.census.uncounted.len().saturating_sub(self.tasks.idle.len());
+        let first = self.census.uncounted.len().saturating_sub(self.schedule.idle.len());
         let task = |id: &String| {
             // Any id is a root and one digit.
             let (root, digit) = id.split_at(id.len() - 1);
@@ -443,7 +366,8 @@ impl Search {
             Some(self.task(root, number..number + 1))
         };
         let tasks = Vec::from_iter(self.census.uncounted[first..].iter().map(task));
-        let mut jobs = Vec::from_iter(self.tasks.idle.iter_mut().zip(tasks).map(|job| (job, None)));
+        let mut jobs =
+            Vec::from_iter(self.schedule.idle.iter_mut().zip(tasks).map(|job| (job, None)));
         self.workers.each(&mut jobs, |_, ((runner, task), batch)| {
             *batch = task.take().map(|task| task.run(runner))
         });
@@ -461,54 +385,8 @@ impl Search {
         Ok(())
     }
 
-    /// Measures candidates, likeliest first, until no other could make any list.
     fn rank_candidates(&mut self) -> Result<(), RunError> {
-        let mut is_measured = vec![false; self.candidates.len()];
         let Self { census, candidates, workers, root, stepper, .. } = self;
-        let id = |soup: &Candidate| format!("{root}{}", soup.number);
-        for list in List::ALL {
-            let key = |(index, soup): (usize, &Candidate)| {
-                Some((soup.best_score(list)?, Reverse(soup.number), index))
-            };
-            let mut likeliest: BinaryHeap<_> =
-                candidates.iter().enumerate().filter_map(key).collect();
-            loop {
-                let mut jobs = Vec::new();
-                while jobs.len() < workers.count().min(RECORDS)
-                    && let Some((score, _, index)) = likeliest.pop()
-                    && census.records.admits(list, score, &id(&candidates[index]))
-                {
-                    if !std::mem::replace(&mut is_measured[index], true) {
-                        jobs.push((&candidates[index], Ok(None)));
-                    }
-                }
-                if jobs.is_empty() {
-                    break;
-                }
-                workers.each(&mut jobs, |_, (candidate, end)| {
-                    let hashed = || Soup::Hashed(census.symmetry, id(candidate));
-                    let soup =
-                        candidate.given.clone().map_or_else(hashed, Soup::Given).pattern(stepper);
-                    let (bound, dies) = (candidate.settled_by, candidate.most_cells == 0);
-                    *end = soup.and_then(|soup| classified::lifespan(&soup, bound, dies, stepper));
-                });
-                for (candidate, end) in jobs {
-                    let Some((lifespan, final_population)) = end? else { continue };
-                    census.records.offer(&LongLived {
-                        id: id(candidate),
-                        lifespan,
-                        final_population,
-                    });
-                    if let Some((given, cells)) =
-                        census.given.as_mut().zip(candidate.given.as_ref())
-                    {
-                        given.keep(&id(candidate), cells, &census.rule);
-                    }
-                }
-            }
-        }
-        candidates.clear();
-        census.drop_unlisted_patterns();
-        Ok(())
+        candidates::rank(candidates, census, root, stepper, workers)
     }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::classified::{self, Limits};
+use super::classified::{self, SoupLimits};
 use super::field::{Contents, FIELDS, Field, PASS, PATCHES, Patches, SIDE, TooLarge, Visits};
 use super::finds::Specimen;
 use super::known::{KnownObjects, Objects};
@@ -135,7 +135,7 @@ struct Slot {
 pub(super) struct SoupRunner {
     pub known: KnownObjects,
     stepper: Arc<Stepper<'static>>,
-    limits: Limits,
+    limits: SoupLimits,
     /// There are none for a rule that does not run on bit planes.
     fields: Vec<Field>,
     slots: Vec<Slot>,
@@ -144,12 +144,12 @@ pub(super) struct SoupRunner {
 }
 
 impl SoupRunner {
-    pub fn new(stepper: Arc<Stepper<'static>>, limits: Limits) -> Self {
+    pub fn new(stepper: Arc<Stepper<'static>>, limits: SoupLimits) -> Self {
         let count = if stepper.kernel.prefers_planes() { FIELDS } else { 0 };
         Self::with_fields(stepper, limits, count)
     }
 
-    pub fn with_fields(stepper: Arc<Stepper<'static>>, limits: Limits, count: usize) -> Self {
+    pub fn with_fields(stepper: Arc<Stepper<'static>>, limits: SoupLimits, count: usize) -> Self {
         let fields = (0..count).map(|number| Field::new(stepper.kernel.planes(), number)).collect();
         let slots = (0..count).map(|_| Slot::default()).collect();
         let (known, visits, remains) = Default::default();

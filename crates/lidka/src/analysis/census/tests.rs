@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::classified::Limits;
+use super::classified::SoupLimits;
 use super::records::RECORDS;
 use super::soup::{Outcome, Soup, SoupRunner};
 use super::*;
@@ -138,7 +138,7 @@ fn the_field_agrees_with_the_classifier_in_other_rules_and_symmetries() {
             Stepper::new(&rule.parse().unwrap(), Budget::new(&options, &|| None).unwrap());
         let symmetry = symmetries.next().unwrap();
         let (limits, stepper) =
-            (Limits::new(stepper.kernel.rule(), symmetry, 1), Arc::new(stepper));
+            (SoupLimits::new(stepper.kernel.rule(), symmetry, 1), Arc::new(stepper));
         let [by_classifier, on_fields] = [0, field::FIELDS].map(|fields| {
             let soups =
                 (0..4).map(|number| (number, Soup::Hashed(symmetry, format!("{level}{number}"))));

@@ -15,8 +15,8 @@ use crate::engine::workers::Workers;
 use crate::engine::{Options, RunError};
 use crate::pattern::Pattern;
 
-/// The longest that the caller waits to hear how things stand.
-const PATIENCE: Duration = Duration::from_millis(50);
+/// The longest time between two calls of `deliver`.
+const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 /// Enough for the deepest tree.
 const STACK_BYTES: usize = 16 << 20;
 
@@ -27,7 +27,7 @@ impl Identifier {
     /// `None` every so often in between. If it breaks, the work stops.
     ///
     /// The threads share the cap. An item that fails or falls short of memory with its share is
-    /// loaded again and has the whole to itself, so no answer is the worse for company.
+    /// loaded again and run alone with the whole cap, so sharing never costs an answer.
     pub fn identify_all<Item: Sync, Error: From<RunError> + Send, Stop>(
         &self,
         items: &[Item],
@@ -72,7 +72,7 @@ impl Identifier {
             }
             let (mut waiting, mut due) = (BTreeMap::new(), 0);
             let mut deliver_all = || loop {
-                match receiver.recv_timeout(PATIENCE) {
+                match receiver.recv_timeout(REPORT_INTERVAL) {
                     Ok((index, answer)) => _ = waiting.insert(index, answer),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return ControlFlow::Continue(()),

@@ -16,12 +16,14 @@ use rustc_hash::FxHashMap;
 use super::factors::prime_factors;
 use super::isometry::Isometry;
 use crate::analysis::budget::{Budget, Limit};
-use crate::analysis::cells::{Cells, Point, Row, STRIP};
+use crate::analysis::cells::{Cells, Row, STRIP};
+use crate::analysis::geometry::Point;
 use crate::pattern::block::set_bits;
 
-/// So many changes take the memory of one row that is being worked on, with room for lists to double.
+/// This many changes count as one item of the [`Budget`], which leaves room for their lists to
+/// double.
 const CHANGES_PER_ITEM: usize = 10;
-/// The same for the cells that rows have room for, of which few change.
+/// This many cells of the rows that change count as one item. Few of those cells themselves change.
 const CELLS_PER_ITEM: usize = 8;
 /// The cells between two looks at the clock.
 const CELLS_PER_CHECK: usize = 64;
@@ -36,7 +38,7 @@ struct Change {
 }
 
 /// The changes of one row, earliest first.
-struct History {
+struct RowHistory {
     /// Its strip, y and plane.
     key: (i64, i64, u8),
     changes: Vec<Change>,
@@ -46,14 +48,14 @@ struct History {
 
 /// Every change so far.
 #[derive(Default)]
-pub(super) struct Changes {
-    histories: Vec<History>,
+pub(super) struct ChangeLog {
+    histories: Vec<RowHistory>,
     indices: FxHashMap<(i64, i64, u8), usize>,
     latest: usize,
     count: usize,
 }
 
-impl Changes {
+impl ChangeLog {
     #[inline(always)]
     pub fn add(&mut self, changed: Row, time: u32) {
         let guess = self.histories.get(self.latest).map(|latest| latest.successor);
@@ -66,7 +68,7 @@ impl Changes {
     #[inline(never)]
     fn look_up(&mut self, key: (i64, i64, u8)) -> usize {
         let index = *self.indices.entry(key).or_insert_with(|| {
-            self.histories.push(History { key, changes: Vec::new(), successor: 0 });
+            self.histories.push(RowHistory { key, changes: Vec::new(), successor: 0 });
             self.histories.len() - 1
         });
         self.histories[self.latest].successor = index;
@@ -109,22 +111,22 @@ impl Changes {
         budget: &Budget,
     ) -> Result<BTreeMap<u64, Cells>, Limit> {
         budget.check_room(self.histories.len() * STRIP as usize / CELLS_PER_ITEM)?;
-        let mut tracks = FxHashMap::<(Point, u8), Track>::default();
-        for History { key: (strip, y, plane), changes, .. } in &self.histories {
+        let mut by_cell = FxHashMap::<(Point, u8), CellHistory>::default();
+        for RowHistory { key: (strip, y, plane), changes, .. } in &self.histories {
             let ([left, y], mut seen) =
                 (Row { strip: *strip, y: *y, plane: 0, bits: 0 }.start(), 0);
             for (index, change) in changes.iter().enumerate() {
                 for x in set_bits(change.bits & !seen) {
-                    let track = Track { changes: &changes[index..], bit: 1 << x };
-                    tracks.insert(([left + x as i64, y], *plane), track);
+                    let cell_history = CellHistory { changes: &changes[index..], bit: 1 << x };
+                    by_cell.insert(([left + x as i64, y], *plane), cell_history);
                 }
                 seen |= change.bits;
             }
         }
-        let planes = tracks.keys().map(|&(_, plane)| plane + 1).max().unwrap_or(0);
+        let planes = by_cell.keys().map(|&(_, plane)| plane + 1).max().unwrap_or(0);
         let laps = (period / lap_time) as usize;
         let (mut periods, mut pieces) = (FxHashMap::<Point, u64>::default(), Vec::new());
-        for (index, &(cell, _)) in tracks.keys().enumerate() {
+        for (index, &(cell, _)) in by_cell.keys().enumerate() {
             if index.is_multiple_of(CELLS_PER_CHECK) {
                 budget.check_time()?;
             }
@@ -135,8 +137,8 @@ impl Changes {
             let orbit = successors(Some(cell), |&at| Some(lap.of_point(at))).take(laps);
             pieces.clear();
             for plane in 0..planes {
-                let track = |at| tracks.get(&(at, plane)).copied().unwrap_or_default();
-                pieces.extend(orbit.clone().map(track));
+                let cell_history = |at| by_cell.get(&(at, plane)).copied().unwrap_or_default();
+                pieces.extend(orbit.clone().map(cell_history));
             }
             pieces.reverse();
             let mut own = period;
@@ -198,16 +200,18 @@ impl Changes {
 
 /// The history of one bit of one cell over a lap: its row's, from the cell's own first change.
 #[derive(Clone, Copy, Default)]
-struct Track<'a> {
+struct CellHistory<'a> {
     changes: &'a [Change],
     bit: u64,
 }
 
 /// Whether the history that is made of these laps, each of `lap_time`, repeats after `lag` generations.
-fn repeats(laps: &[Track], lap_time: u64, lag: u64) -> bool {
-    let (mut is_as_it_was, mut later, mut later_lap) = (true, Track::default(), None);
-    for (lap, track) in (0..).zip(laps) {
-        for change in track.changes.iter().filter(|change| change.bits & track.bit != 0) {
+fn repeats(laps: &[CellHistory], lap_time: u64, lag: u64) -> bool {
+    let (mut is_as_it_was, mut later, mut later_lap) = (true, CellHistory::default(), None);
+    for (lap, cell_history) in (0..).zip(laps) {
+        for change in
+            cell_history.changes.iter().filter(|change| change.bits & cell_history.bit != 0)
+        {
             let time = lap * lap_time + u64::from(change.time);
             is_as_it_was ^= time < lag;
             let (due_lap, due) = ((time + lag) / lap_time, ((time + lag) % lap_time) as u32);

@@ -1,8 +1,8 @@
 //! Runs any pattern until its future is certain.
 //!
-//! The engines cover the distance. At ever wider intervals the pattern is watched one generation at
-//! a time, and a trend in its population says which proof is worth trying. A trend by itself
-//! decides nothing.
+//! The engines run most of the generations. At ever wider intervals the pattern is watched one
+//! generation at a time, and a trend in its population says which proof is worth trying. A trend by
+//! itself decides nothing.
 
 use std::cell::Cell;
 use std::iter::successors;
@@ -227,7 +227,8 @@ impl<'a> Classifier<'a> {
             let is_time_to_look =
                 period == length || (period >= SHORTEST_WATCH && period.is_power_of_two());
             let look = || {
-                // The earliest may be from before the pattern was in its stride.
+                // The earliest populations may be from before the growth was steady, so each try
+                // skips some.
                 let skips = [start, start / 2, start / 4, start / 16];
                 let tries = if start > 0 && period == length { skips.len() } else { 1 };
                 skips[..tries]

@@ -1,7 +1,8 @@
 //! What one generation did: the inner loop of a pass through the phases.
 
-use super::changes::Changes;
-use crate::analysis::cells::{Cells, Point, Row};
+use super::changes::ChangeLog;
+use crate::analysis::cells::{Cells, Row};
+use crate::analysis::geometry::Bounds;
 use crate::kernel::{Job, Vector};
 
 /// Compares a generation with the one before. It is a [`Job`] for the processor's own way of counting bits.
@@ -9,7 +10,7 @@ pub(super) struct Comparison<'a> {
     pub before: &'a Cells,
     pub after: &'a Cells,
     /// Where to record the changes, and the time of the generation before.
-    pub log: Option<(&'a mut Changes, u32)>,
+    pub log: Option<(&'a mut ChangeLog, u32)>,
 }
 
 pub(super) struct Difference {
@@ -17,7 +18,7 @@ pub(super) struct Difference {
     pub heat: u64,
     /// The population of the later generation, and its least and greatest `[x, y]`.
     pub population: u64,
-    pub corners: [Point; 2],
+    pub corners: Bounds,
 }
 
 /// Counts the cells of rows that come in order, once each however many planes they are in.

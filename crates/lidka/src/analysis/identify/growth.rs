@@ -1,23 +1,22 @@
 //! What drives steady growth.
 //!
 //! The source is whatever does not repeat when left alone. Its period is the time until every part
-//! of it is there again, either where it was or moved as the others are. Finding the
-//! source is dear, and most guns spare it: their whole pattern is there again, with one more ship.
+//! of it is there again, either where it was or moved as the others are. Finding the source is
+//! costly, and most guns do not need it: their whole pattern is there again, with one more ship.
 
 use std::cmp::Reverse;
 
 use super::classifier::Classifier;
 use super::identity::{Growth, Source};
-use super::trend::Trend;
+use super::trend::{LARGEST_MULTIPLE, Trend};
 use crate::analysis::budget::Result;
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::is_near_box;
 use crate::analysis::objects::ash::Ash;
 use crate::pattern::Pattern;
 
 /// Long enough for the common oscillators in a trail to show that they are not part of the source.
 const SHORTEST_SURVEY: u64 = 60;
-/// A source that flips or turns as it goes has a period of up to this many times its population's.
-const LARGEST_MULTIPLE: u64 = 8;
 /// The most returns in a row that a period is confirmed by.
 const MOST_LAPS: u64 = 3;
 
@@ -54,8 +53,9 @@ impl Classifier<'_> {
         Ok(None)
     }
 
-    /// The least time after which every cell is in its place again, but for oscillators that stand
-    /// apart. `None` unless they all are, twice over, within two periods of the trend.
+    /// A gun's period: the least time after which all its cells are in place again, not counting
+    /// separate oscillators. `None` unless every cell is back within two periods of the trend, and
+    /// again as long after that.
     fn gun_period(&self, pattern: &Pattern, trend: &Trend) -> Result<Option<u64>> {
         let (budget, longest) = (&self.stepper.budget, 2 * trend.period);
         let (mut universe, mut missing) = (budget.universe(pattern)?, Vec::new());
@@ -98,10 +98,8 @@ impl Classifier<'_> {
         let span = trend.period.max(SHORTEST_SURVEY);
         let mut ash = Ash::survey(cells, span, self.stepper)?;
         let source = Cells::union(&ash.unsettled);
-        let ([low, high], margin) = (source.bounds(), 2 * span as i64 * self.stepper.reach);
-        let is_near =
-            |axis: usize, at: Point| (low[axis] - margin..=high[axis] + margin).contains(&at[axis]);
-        ash.groups.retain(|group| is_near(0, group.position()) && is_near(1, group.position()));
+        let (bounds, margin) = (source.bounds(), 2 * span as i64 * self.stepper.reach);
+        ash.groups.retain(|group| is_near_box(group.position(), bounds, margin));
         ash.unsettled.sort_by_key(|part| Reverse(part.population()));
         let kept = Cells::union([&source, &ash.cells_at(0)]);
         Ok((ash.unsettled, kept))

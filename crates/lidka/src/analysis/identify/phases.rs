@@ -7,15 +7,16 @@ use std::collections::BTreeMap;
 use std::iter::successors;
 use std::ops::RangeInclusive;
 
-use super::changes::Changes;
+use super::changes::ChangeLog;
 use super::difference::{Comparison, Difference};
-use super::isometry::{Isometry, around};
+use super::isometry::Isometry;
 use super::neighbourhoods::Neighbourhoods;
 use super::periodic::Samples;
 use super::settled::check_size;
 use super::symmetry::possible_mods;
 use crate::analysis::budget::{Limit, Result};
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Bounds, around};
 use crate::analysis::objects::apgcode::ShortestCode;
 use crate::analysis::stepper::{Cycle, Evolution, Stepper};
 use crate::pattern::{Pattern, Rect};
@@ -27,8 +28,8 @@ const FEW_ROWS: usize = 128;
 const MOST_ROWS: usize = 512;
 const COMPACT_SIDE: i64 = 512;
 const LONGEST_PERIOD: u64 = 1 << 18;
-/// It gets this much work, in rows, for each generation that the classifier reaches. Little is then
-/// wasted on a pattern that never comes back, and a small one stays well ahead.
+/// The pass may step this many rows for each generation that the classifier reaches. Little is then
+/// wasted on a pattern that never comes back, and a small one stays well ahead of the classifier.
 const WORK_PER_GENERATION: u64 = 64;
 /// The work of a step, beside that on its rows.
 const WORK_PER_STEP: u64 = 16;
@@ -54,7 +55,7 @@ pub(super) struct Measures {
 pub(super) struct Phases<'a> {
     first: Cells,
     first_population: u64,
-    first_corners: [Point; 2],
+    first_corners: Bounds,
     /// What takes the first phase to the present one, once something does.
     lap: Option<Isometry>,
     is_on_open_plane: bool,
@@ -62,19 +63,19 @@ pub(super) struct Phases<'a> {
     /// The phases at multiples of [`COPY_INTERVAL`], for as long as the pattern has been small.
     copies: Vec<Cells>,
     /// Whether it has fallen into a cycle that its first phase is not part of.
-    is_lost: bool,
+    is_in_other_cycle: bool,
     code: Option<ShortestCode>,
     neighbourhoods: Option<Neighbourhoods>,
     /// An error once they no longer fit, and `None` if they are not wanted.
-    changes: Option<Result<Changes, Limit>>,
+    changes: Option<Result<ChangeLog, Limit>>,
     population: u64,
-    /// The least and the greatest `[x, y]` of the present phase.
-    phase_corners: [Point; 2],
+    /// The box around the present phase.
+    phase_corners: Bounds,
     least: u64,
     most: u64,
     total_heat: u64,
-    /// The least and the greatest `[x, y]` of those behind it.
-    corners: [Point; 2],
+    /// The box around all the earlier phases.
+    corners: Bounds,
     work: u64,
     stepper: &'a Stepper<'a>,
 }
@@ -93,10 +94,10 @@ impl<'a> Phases<'a> {
             phase_corners: corners,
             evolution,
             copies: Vec::new(),
-            is_lost: false,
+            is_in_other_cycle: false,
             code: stepper.has_apgcodes().then(ShortestCode::default),
             neighbourhoods: pattern.rule().isotropic_table().map(|_| Neighbourhoods::new()),
-            changes: Some(Ok(Changes::default())),
+            changes: Some(Ok(ChangeLog::default())),
             population,
             least: population,
             most: population,
@@ -118,7 +119,7 @@ impl<'a> Phases<'a> {
     pub fn find_cycle(&mut self, time: u64, last: u64) -> Result<Option<Cycle>> {
         while self.work < time.saturating_mul(WORK_PER_GENERATION)
             && self.time() < last.min(LONGEST_PERIOD)
-            && !self.is_lost
+            && !self.is_in_other_cycle
             && self.is_small()
         {
             self.step()?;
@@ -129,7 +130,8 @@ impl<'a> Phases<'a> {
         Ok(None)
     }
 
-    /// The laps after which the first phase has only moved.
+    /// The whole cycle, given one lap: the fewest laps after which the first phase is back
+    /// unturned.
     fn cycle(&self, lap: Isometry) -> Option<Cycle> {
         let images =
             successors(Some(self.evolution.cells.clone()), |image| Some(lap.of_cells(image)));
@@ -176,7 +178,7 @@ impl<'a> Phases<'a> {
         let boxes = successors(Some(phases.corners), |&corners| Some(lap?.of_box(corners)));
         let [[left, top], [right, bottom]] =
             boxes.take((cycle.period / lap_time) as usize).fold(phases.corners, around);
-        let by_period = |changes: Result<Changes, Limit>| {
+        let by_period = |changes: Result<ChangeLog, Limit>| {
             let lap = lap.map(|isometry| (isometry, lap_time));
             changes?.cells_by_period(&phases.first, cycle.period, lap, &stepper.budget)
         };
@@ -205,7 +207,8 @@ impl<'a> Phases<'a> {
             // As in Brent's method, a copy from twice as far back each time shows a longer cycle.
             let earlier =
                 self.copies.len().checked_ilog2().map(|log2| &self.copies[(1 << log2) - 1]);
-            self.is_lost |= earlier.is_some_and(|earlier| earlier.shift_to(cells).is_some());
+            self.is_in_other_cycle |=
+                earlier.is_some_and(|earlier| earlier.shift_to(cells).is_some());
             self.copies.push(cells.clone());
         }
         self.corners = around(self.corners, self.phase_corners);

@@ -3,7 +3,8 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::Point;
 use crate::analysis::stepper::Stepper;
 use crate::pattern::{Pattern, Rect};
 use crate::rule::Topology;

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use crate::analysis::stepper::Cycle;
 use crate::pattern::{Pattern, Symmetry, Transform};
 
-/// So many cells are tried before a whole pattern is turned, which for a large one is dear.
+/// This many cells are compared before a whole pattern is turned, which is costly for a large one.
 const SAMPLE: usize = 32;
 
 /// Whether `image` is `pattern` after a transform, wherever it lies.

@@ -13,6 +13,9 @@ use crate::universe::Universe;
 const LEAP: u8 = 8;
 /// The parts of a pattern can have longer periods than a short trend shows.
 const LEAST_ASSUMED_PERIOD: u64 = 60;
+/// A gun or puffer that flips or turns as it goes has a longer period than its population does.
+/// Periods are tried up to this many times the population's.
+pub(crate) const LARGEST_MULTIPLE: u64 = 8;
 
 /// A population whose gain over a period is the same from one period to the next.
 pub(crate) struct Trend {
@@ -28,12 +31,12 @@ impl Trend {
     /// from the one at index `start`.
     pub fn of(populations: &[i64], start: usize) -> Option<Self> {
         // The generation that ruled out one period nearly always rules out the next, so it is tried first.
-        let mut suspect = 0;
+        let mut last_mismatch = 0;
         (1..=populations.len() / 3).find_map(|period| {
             let gain = |time: usize| populations[time + period] - populations[time];
             let end = populations.len() - 2 * period;
-            let mut times = [suspect.min(end - 1)].into_iter().chain((0..end).rev());
-            let Some(flaw) = times.find(|&time| gain(time) != gain(time + period)) else {
+            let mut times = [last_mismatch.min(end - 1)].into_iter().chain((0..end).rev());
+            let Some(mismatch) = times.find(|&time| gain(time) != gain(time + period)) else {
                 let first_period = start..start + period;
                 let population = |time: usize| {
                     populations[time % period] + (time / period) as i64 * gain(time % period)
@@ -44,7 +47,7 @@ impl Trend {
                     populations: first_period.map(population).collect(),
                 });
             };
-            suspect = flaw;
+            last_mismatch = mismatch;
             None
         })
     }

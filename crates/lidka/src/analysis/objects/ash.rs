@@ -12,7 +12,8 @@ use super::Counts;
 use super::components::{Components, links, runs};
 use super::orbit::{Orbit, Track};
 use crate::analysis::budget::Result;
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::Point;
 use crate::analysis::stepper::{Cycle, Stepper};
 
 /// Two groups that stay close for longer than this are not followed to the end.

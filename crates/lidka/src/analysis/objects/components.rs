@@ -5,7 +5,8 @@
 //! of live cells. A component is known by the index of its first run in the first generation.
 
 use crate::analysis::budget::Result;
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::Point;
 use crate::analysis::stepper::{Evolution, Stepper};
 
 /// Live cells side by side, from `left` to `right` inclusive.

@@ -1,7 +1,8 @@
 //! Groups of cells that repeat, and the straight lines that they travel.
 
 use crate::analysis::budget::Result;
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Bounds, Point};
 use crate::analysis::stepper::{Cycle, Stepper};
 
 /// More than any rounding error in a position.
@@ -82,7 +83,7 @@ impl Track {
 
     /// The corners of a box that holds every cell within `margin` of the group between two times.
     #[inline]
-    pub fn swept(&self, from: i64, to: i64, margin: i64) -> [Point; 2] {
+    pub fn swept(&self, from: i64, to: i64, margin: i64) -> Bounds {
         let travels = self.velocity.map(|speed| (speed * from as f64, speed * to as f64));
         // One more, since the conversion rounds toward zero.
         [

@@ -11,9 +11,11 @@ use crate::analysis::budget::Result;
 use crate::analysis::cells::Cells;
 use crate::analysis::stepper::{Cycle, Evolution, Stepper};
 
-/// Past any of these apgsearch leaves a group whole.
+/// apgsearch's limits on looking for a cut. A group that would pass them is left whole.
 const MOST_ISLANDS: usize = 16;
 const MOST_ASSIGNMENTS: u64 = 1 << 20;
+/// A group that stays put, with a period of up to `LONGEST_SIMPLE_PERIOD`, is cut into at most this
+/// many parts at a time.
 const MOST_PARTS_IF_SIMPLE: u64 = 4;
 const LONGEST_SIMPLE_PERIOD: u64 = 3;
 

@@ -5,9 +5,9 @@ use num_bigint::BigUint;
 use super::Scan;
 use super::error::{Result, ScanError};
 use super::marks::Mark;
-use super::trace::Bounds;
 use super::work::Work;
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Bounds, Point};
 use crate::analysis::objects::components::{DisjointSets, Run, links, runs};
 use crate::pattern::Pattern;
 

@@ -98,8 +98,8 @@ impl Rewind<'_> {
     fn as_a_whole(&self, generations: &BigUint) -> Result<Option<Pattern>> {
         let (live, budget) = (&self.objects.pattern, &self.stepper.budget);
         // What is in no object is the least likely to come back.
-        let telling = first_cell(self.objects.other(self.work.scan)?.tree());
-        let Some(cell) = telling.or_else(|| first_cell(live.tree())) else { return Ok(None) };
+        let unlisted = first_cell(self.objects.other(self.work.scan)?.tree());
+        let Some(cell) = unlisted.or_else(|| first_cell(live.tree())) else { return Ok(None) };
         let Some((period, (dx, dy))) = whole_cycle(live, cell, self.stepper, self.work)? else {
             return Ok(None);
         };

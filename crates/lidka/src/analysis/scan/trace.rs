@@ -1,18 +1,14 @@
 //! What some cells do when they are left alone.
 
 use super::error::Result;
-use crate::analysis::cells::{Cells, Point, Row};
+use crate::analysis::cells::{Cells, Row};
+use crate::analysis::geometry::{Bounds, Point, minus, plus};
 use crate::analysis::stepper::{Cycle, Stepper};
-use crate::pattern::Transform;
-use crate::pattern::block::set_bits;
 
 /// Cells that swell by this many times the rule's reach, across or down, are not followed further.
 /// That ends the run of anything that sends out a glider. A search for longer periods allows more.
 const LEAST_SWELLING: i64 = 64;
 const GENERATIONS_PER_CELL_OF_SWELLING: i64 = 16;
-
-/// The least and the greatest `[x, y]` of some cells.
-pub(super) type Bounds = [Point; 2];
 
 /// The run of some cells, from an even generation.
 pub(super) struct Trace {
@@ -155,25 +151,4 @@ impl Snapshot {
         (population == self.population && shift == far_shift && self.cells.moved(shift) == *later)
             .then_some(Cycle { period: time - self.time, shift })
     }
-}
-
-pub(super) fn plus([x, y]: Point, [dx, dy]: Point) -> Point {
-    [x + dx, y + dy]
-}
-
-pub(super) fn minus([x, y]: Point, [dx, dy]: Point) -> Point {
-    [x - dx, y - dy]
-}
-
-/// The first of some cells in reading order.
-pub(super) fn first_cell(cells: &Cells) -> Point {
-    let firsts = cells.live_words().map(|([x, y], live)| (y, x + i64::from(live.trailing_zeros())));
-    firsts.min().map_or([0, 0], |(y, x)| [x, y])
-}
-
-/// Cells turned or mirrored about the one at the origin.
-pub(super) fn transformed(cells: &Cells, transform: Transform) -> Cells {
-    Cells::from_words(cells.words_moved([0, 0]).flat_map(|([x, y], plane, bits)| {
-        set_bits(bits).map(move |bit| (transform.of_point([x + bit as i64, y]), plane, 1))
-    }))
 }

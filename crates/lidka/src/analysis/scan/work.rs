@@ -62,7 +62,7 @@ impl<'a> Work<'a> {
         (self.scan.keep_going)(share.min(1.0)).then_some(()).ok_or(Limit::Cancelled)
     }
 
-    /// The same for a loop of very short steps, given the number of the step.
+    /// The same for a loop of very short steps, of which it checks one in 1,024.
     pub fn check_time_at(&self, step: usize) -> std::result::Result<(), Limit> {
         if step.is_multiple_of(1024) { self.check_time() } else { Ok(()) }
     }

@@ -85,7 +85,7 @@ impl Bytes {
         self.reserve(self.board.tile_count() + self.due.len())?;
         for (position, area) in self.due.drain() {
             let tile = self.back_buffers.remove(&position);
-            self.updates.push(Update { position, area, tile, restless: None });
+            self.updates.push(Update { position, area, tile, to_wake: None });
         }
         self.back_buffers.clear();
         // Neighbours share rows of their patches, so they go to the same thread.
@@ -120,10 +120,10 @@ impl Bytes {
 
     fn finish_generation(&mut self) {
         let mut updates = std::mem::take(&mut self.updates);
-        for Update { position, tile, restless, .. } in updates.drain(..) {
-            restless.into_iter().for_each(|area| self.wake_around(area));
+        for Update { position, tile, to_wake, .. } in updates.drain(..) {
+            to_wake.into_iter().for_each(|area| self.wake_around(area));
             let back_buffer = match tile {
-                Some(tile) if restless.is_some() => self.board.replace(position, tile),
+                Some(tile) if to_wake.is_some() => self.board.replace(position, tile),
                 // A tile that died out a generation ago has now been found to stay blank.
                 Some(tile) if tile.occupied.is_none() => self.board.remove(position).or(Some(tile)),
                 unchanged => unchanged,

@@ -22,7 +22,7 @@ pub(super) struct Update {
     /// To begin with, either nothing or a copy of the tile that may be out of date within `area`.
     pub tile: Option<Tile>,
     /// The cells whose neighbours must be looked at again in the generation after.
-    pub restless: Option<Area>,
+    pub to_wake: Option<Area>,
 }
 
 impl Update {
@@ -51,7 +51,7 @@ impl Update {
         let (present, bounds) = (board.tile(self.position), board.tile_area(self.position));
         let tile =
             self.tile.get_or_insert_with(|| present.cloned().unwrap_or_else(|| board.blank_tile()));
-        [self.restless, tile.occupied] = kernel.cpu().run(WriteBack {
+        [self.to_wake, tile.occupied] = kernel.cpu().run(WriteBack {
             area,
             before: (&patch.cells().0[lattice.reach.1 * stride + lattice.reach.0..], stride),
             next,
@@ -74,7 +74,8 @@ impl Update {
     }
 }
 
-/// Writes an area's next cells into its tile. Finds the restless ones, and the occupied ones.
+/// Writes an area's next cells into its tile. Returns the boxes around the cells to wake, and
+/// around the occupied ones.
 struct WriteBack<'a> {
     area: Area,
     /// These two begin at the area's corner, and come with the length of their rows.

@@ -23,8 +23,9 @@ const VISITS_PER_CLOCK_CHECK: usize = 1024;
 /// A cell's entry in the list of those due and in that of changes, with the lists' spare room.
 const BYTES_PER_VISIT: usize = 32;
 
-/// How far on in memory the cell lies that has a given one at each of its other eight places.
-const WATCHERS: [i32; 8] = {
+/// From a cell's index to that of each neighbour, in the order of [`Kernel::appearances`]. The
+/// first is the neighbour to the SE, which sees the cell to its NW.
+const NEIGHBOUR_OFFSETS: [i32; 8] = {
     let row = SIDE as i32;
     [row + 1, row, row - 1, 1, -1, 1 - row, -row, -1 - row]
 };
@@ -60,8 +61,9 @@ impl Changes {
         self.apply(count, 0)
     }
 
-    /// Makes the first `count` changes, and lists their watchers after the first `kept` that are due.
-    /// After an error no cell has changed.
+    /// Makes the first `originals` changes, in the cells and in their copies. Those cells and the
+    /// neighbours that can tell become due, after the first `kept` that already are. After an error
+    /// no cell has changed.
     #[inline(always)]
     fn apply(&mut self, originals: usize, kept: usize) -> Result<(), RunError> {
         let (mut population, appearances) = (self.population, self.kernel.appearances());
@@ -96,7 +98,7 @@ impl Changes {
             while noticed != 0 {
                 let place = noticed.trailing_zeros() / 8;
                 noticed &= !(0xff << (8 * place));
-                list(index.wrapping_add_signed(WATCHERS[place as usize]));
+                list(index.wrapping_add_signed(NEIGHBOUR_OFFSETS[place as usize]));
             }
         }
         (self.population, self.due_count) = (population, due_count);

@@ -14,21 +14,23 @@ const INSIDE: u64 = 0x007e_7e7e_7e7e_7e00;
 const MOST_DUE: usize = 12;
 /// Some things never leave their window.
 const MOST_GENERATIONS: u64 = 256;
-/// The table starts with the first number of places, and doubles up to the second. It does so slowly,
-/// since fresh memory costs a short run more than it saves.
-const PLACES: [usize; 2] = [64, 1 << 15];
+/// The table starts this small and doubles slowly, since fresh memory costs a short run more than
+/// it saves.
+const FEWEST_PLACES: usize = 64;
+const MOST_PLACES: usize = 1 << 15;
 /// A hit saves about as much time as this many misses lose.
 const MISSES_PER_HIT: u32 = 2;
-/// At this debt, the table is left alone for as many generations as the second figure.
-const MOST_DEBT: (u32, u32) = (128, 1 << 13);
+/// After this many misses that no hit has made up for, the table is left alone for a pause.
+const MOST_DEBT: u32 = 128;
+const PAUSE_GENERATIONS: u32 = 1 << 13;
 
 /// Rows of a byte for each cell.
-type Window = [u64; WINDOW];
+type WindowCells = [u64; WINDOW];
 
 #[derive(Clone, Copy, Default)]
 struct Shortcut {
-    before: Window,
-    after: Window,
+    before: WindowCells,
+    after: WindowCells,
     /// The cells that are due afterwards.
     due: u64,
     /// Zero for a place in the table that is vacant.
@@ -53,7 +55,7 @@ impl Shortcuts {
     }
 
     #[inline(always)]
-    fn place(&self, window: &Window) -> usize {
+    fn place(&self, window: &WindowCells) -> usize {
         let rows = window.iter().zip(0_u64..).map(|(&row, index)| {
             (row ^ row >> 29)
                 .wrapping_mul(0x9e37_79b9_7f4a_7c15_u64.rotate_left(8 * index as u32) | 1)
@@ -64,12 +66,12 @@ impl Shortcuts {
 
     fn add(&mut self, shortcut: Shortcut, most_bytes: usize) {
         (self.added, self.debt) = (self.added + 1, self.debt + 1);
-        if self.debt == MOST_DEBT.0 {
-            (self.debt, self.pause) = (0, MOST_DEBT.1);
+        if self.debt == MOST_DEBT {
+            (self.debt, self.pause) = (0, PAUSE_GENERATIONS);
         }
-        let may_grow = self.table.len() < PLACES[1] && 3 * self.bytes() < most_bytes;
+        let may_grow = self.table.len() < MOST_PLACES && 3 * self.bytes() < most_bytes;
         if self.added > 4 * self.table.len() && may_grow {
-            let larger = vec![Shortcut::default(); (2 * self.table.len()).max(PLACES[0])];
+            let larger = vec![Shortcut::default(); (2 * self.table.len()).max(FEWEST_PLACES)];
             for old in std::mem::replace(&mut self.table, larger) {
                 self.put(old);
             }
@@ -97,7 +99,8 @@ impl Changes {
         let Some(corner) = self.corner_of_window() else { return 0 };
         let before = self.window_at(corner);
         let known = self.shortcuts.table.get(self.shortcuts.place(&before));
-        let is_same = |it: &Window| it.iter().zip(before).fold(0, |any, (a, b)| any | (a ^ b)) == 0;
+        let is_same =
+            |it: &WindowCells| it.iter().zip(before).fold(0, |any, (a, b)| any | (a ^ b)) == 0;
         let Some(known) = known.filter(|it| it.generations > 0 && is_same(&it.before)) else {
             return self.find_shortcut(corner, before);
         };
@@ -117,7 +120,7 @@ impl Changes {
     }
 
     #[inline(never)]
-    fn find_shortcut(&mut self, corner: usize, before: Window) -> u64 {
+    fn find_shortcut(&mut self, corner: usize, before: WindowCells) -> u64 {
         let (population, mut generations) = (self.population, 0);
         let due = loop {
             self.step().expect("no cell that changes has copies, and the lists are long enough");
@@ -163,7 +166,7 @@ impl Changes {
     }
 
     #[inline(always)]
-    fn window_at(&self, corner: usize) -> Window {
+    fn window_at(&self, corner: usize) -> WindowCells {
         let cells = &self.board.cells[corner..][..WINDOW * SIDE];
         std::array::from_fn(|y| u64::from_le_bytes(cells.as_chunks().0[y * SIDE / WINDOW]))
     }

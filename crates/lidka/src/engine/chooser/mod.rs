@@ -119,7 +119,7 @@ impl Chooser {
         }
         while self.run_a_while(target, deadline)? && self.runner.generation() < target {}
         if self.runner.generation() >= target {
-            self.standings.record_arrival();
+            self.standings.record_target_reached();
         }
         Ok(())
     }
@@ -185,7 +185,7 @@ impl Chooser {
                 }
             }
         }
-        // That one engine was the wrong kind says less than why another stopped.
+        // Report why an engine stopped, in preference to an engine that did not suit the pattern.
         let errors = self.failures.drain(..).map(|(_, error)| error);
         Err(errors
             .min_by_key(|error| matches!(error, RunError::Unsupported { .. } | RunError::Gpu(_)))

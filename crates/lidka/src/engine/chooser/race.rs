@@ -12,18 +12,20 @@ use crate::engine::{Candidate, EngineKind, Fit, Outlook, RunError};
 const CLEAR_LEAD: f64 = 1.2;
 /// Trials of one rival may take this share of the run.
 const TRIAL_SHARE: f64 = 1.0 / 32.0;
-/// While a learner leads, one trial may take this share of the time so far, or else this long.
+/// While a learner leads, one trial may take `max(LEARNERS_TRIAL_SHARE * elapsed, FREE_TRIAL)`.
 const LEARNERS_TRIAL_SHARE: f64 = 1.0 / 8.0;
 const FREE_TRIAL: f64 = 300e-6;
-/// In all, a learner may lose this share of the time that the run would take without it: the first
-/// figure if it is a likely fit or was suggested, and otherwise the second.
-const CREDIT_SHARES: [f64; 2] = [0.1, 0.04];
+/// In all, a learner may lose this share of the time that the run would take without it.
+const CREDIT_SHARE: f64 = 0.1;
+/// The same for one that is only a [`Fit::Possible`].
+const POSSIBLE_CREDIT_SHARE: f64 = 0.04;
 /// A likely fit may lose this much at once, even early in a run.
 const LIKELY_CREDIT: f64 = 1.0;
 /// Many patterns start small, where a learner is at its worst, and only later grow. So a likely fit
 /// that started near the others' pace may lose twice its share again, up to this much.
 const EARLY_CREDIT: f64 = 0.02;
-/// Enough for a small pattern, but a large one spends it on the first touch of fresh memory.
+/// The credit that a possible fit can have early in a run. It is enough for a small pattern; a
+/// large one spends it on the first touch of fresh memory.
 const SMALL_CREDIT: f64 = 0.003;
 /// With less credit than this, a suggestion is not worth asking for.
 const SUGGESTION_CREDIT: f64 = 0.06;
@@ -35,8 +37,8 @@ impl Chooser {
         let (turn, seconds_spent) = (self.standings.turn, self.standings.elapsed);
         let before = std::mem::replace(&mut self.standings.pace, turn.pace());
         // One bad turn must not cost a steady engine the lead.
-        let is_suspect = turn.overran() && !leader.learns;
-        let pace = if is_suspect { turn.pace().max(before) } else { turn.pace() };
+        let is_unreliable = turn.overran() && !leader.learns;
+        let pace = if is_unreliable { turn.pace().max(before) } else { turn.pace() };
         self.standings.record_pace(leader.kind, pace);
         let generations = self.standings.expected(generations_left);
         let outlook = Outlook { generations, pace, seconds_spent };
@@ -72,15 +74,16 @@ impl Chooser {
     fn judge_learner(&mut self, leader: Candidate, outlook: Outlook) -> Option<Candidate> {
         // A pace that would end the learner's lead may be out of date, so it is measured again.
         let (advantage, margin) = self.balance(leader.kind, outlook);
-        let threat = self.standings.runner_up(leader.kind).filter(|_| margin < 0.0);
-        let threat = threat.filter(|&(_, last)| !self.standings.is_recent(last)).map(|it| it.0);
+        let to_remeasure = self.standings.runner_up(leader.kind).filter(|_| margin < 0.0);
+        let to_remeasure =
+            to_remeasure.filter(|&(_, last)| !self.standings.is_recent(last)).map(|it| it.0);
         // A learner's time left is mostly overestimated, so the time so far limits a trial too.
         let allowance =
             (LEARNERS_TRIAL_SHARE * outlook.seconds_spent).max(FREE_TRIAL).max(-advantage);
         let allowance = allowance.min(outlook.seconds_left() / 4.0);
-        for rival in self.steady_rivals(leader, outlook, threat) {
+        for rival in self.steady_rivals(leader, outlook, to_remeasure) {
             let outcome = self.try_rival(rival, outlook, Some(allowance));
-            if outcome == Err(RunError::OutOfMemory) && threat == Some(rival.kind) {
+            if outcome == Err(RunError::OutOfMemory) && to_remeasure == Some(rival.kind) {
                 // The two do not fit side by side.
                 return self.hand_over(leader, rival.kind, advantage);
             }
@@ -96,7 +99,7 @@ impl Chooser {
         {
             return self.hand_over(leader, kind, advantage);
         }
-        let credit = elapsed.min(CREDIT_SHARES[0] * outlook.seconds_left());
+        let credit = elapsed.min(CREDIT_SHARE * outlook.seconds_left());
         let suggested =
             self.runner.engine().filter(|_| credit > SUGGESTION_CREDIT)?.suggestion()?;
         self.offer_lead(self.candidate(suggested), outlook, Fit::OnRequest)
@@ -122,7 +125,8 @@ impl Chooser {
         let (at_stake, rival_start) =
             (elapsed + rival.seconds_for(age, outlook.generations), rival.first_pace());
         let standing = self.standings.of(learner);
-        let share = CREDIT_SHARES[usize::from(fit == Fit::Possible)] * at_stake;
+        let share =
+            at_stake * if fit == Fit::Possible { POSSIBLE_CREDIT_SHARE } else { CREDIT_SHARE };
         let nearness = (4.0 * standing.first_pace() / rival_start).min(1.0);
         let (early, most) = match fit {
             Fit::Likely => {
@@ -130,7 +134,8 @@ impl Chooser {
             }
             // Short, frequent leads find the moment at which a soup has settled.
             Fit::Possible => (0.0, (elapsed / 6.0).max(SMALL_CREDIT.min(elapsed / 2.0))),
-            // What it has lost counts as elapsed too, so this is three times what the others have had.
+            // `elapsed` includes what this learner has lost, so 3/4 of it is three times what the
+            // other engines have had.
             _ => (0.0, elapsed * 0.75),
         };
         // A pattern may change at any time, so a little is always allowed.
@@ -182,14 +187,14 @@ impl Chooser {
         &mut self,
         leader: Candidate,
         outlook: Outlook,
-        threat: Option<EngineKind>,
+        to_remeasure: Option<EngineKind>,
     ) -> Vec<Candidate> {
         let is_due = |candidate: &Candidate| {
             let standing = self.standings.of(candidate.kind);
             let has_waited = standing.next_chance <= outlook.seconds_spent;
             if candidate.learns
                 || candidate.kind == leader.kind
-                || !(has_waited || threat == Some(candidate.kind))
+                || !(has_waited || to_remeasure == Some(candidate.kind))
             {
                 return false;
             }
@@ -200,7 +205,8 @@ impl Chooser {
         self.candidates.iter().copied().filter(is_due).collect()
     }
 
-    /// The slower a rival is found to be, and the dearer its trial, the longer it waits for the next.
+    /// Gives a rival a trial. The slower it proves, and the longer the trial takes, the longer it
+    /// waits for the next.
     fn try_rival(
         &mut self,
         rival: Candidate,

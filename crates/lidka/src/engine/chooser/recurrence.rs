@@ -18,10 +18,11 @@ use crate::pattern::Pattern;
 use crate::pattern::quadtree::Quadtree;
 use crate::rule::Topology;
 
-/// The run between two samples takes this many times as long as a sample: the first figure while all
-/// the samples have cost under a hundredth of the whole run, and then the second. One is added for
-/// every eight samples so far, so that a run which never repeats pays ever less.
-const SPACINGS: [f64; 2] = [8.0, 48.0];
+/// The run between two samples takes `SPACING + samples / 8` times as long as a sample does, so a
+/// run that never repeats pays ever less.
+const SPACING: f64 = 8.0;
+/// The same once the samples would cost over a hundredth of the whole run.
+const COSTLY_SPACING: f64 = 48.0;
 /// Samples fall on multiples of this where they are far enough apart, so that the common periods
 /// show at once. Otherwise they fall on even generations, which a B0 rule needs.
 const COMMON_PERIODS: u64 = 120;
@@ -34,7 +35,7 @@ pub(super) struct Recurrence {
     /// The generation at which each hash was seen.
     seen: FxHashMap<u64, BigUint>,
     /// A sample that should come again at the next.
-    suspect: Option<Sample>,
+    awaited: Option<Sample>,
     /// The period, and how far the pattern moves in it.
     proved: Option<(BigUint, [BigInt; 2])>,
 }
@@ -67,7 +68,7 @@ impl Sample {
 impl Recurrence {
     /// Notes a sample. If it has been seen before, returns the generations until it should be again.
     fn add(&mut self, sample: Sample) -> Option<BigUint> {
-        if let Some(earlier) = self.suspect.take()
+        if let Some(earlier) = self.awaited.take()
             && earlier.cells == sample.cells
         {
             let shift = [0, 1].map(|axis| &sample.corner[axis] - &earlier.corner[axis]);
@@ -80,7 +81,7 @@ impl Recurrence {
         let hash = FxBuildHasher.hash_one(&sample.cells);
         let earlier = self.seen.insert(hash, sample.generation.clone())?;
         let distance = (earlier < sample.generation).then(|| &sample.generation - earlier)?;
-        self.suspect = Some(sample);
+        self.awaited = Some(sample);
         Some(distance)
     }
 }
@@ -125,7 +126,8 @@ impl Chooser {
         let seconds = self.recurrence.seconds_per_sample.unwrap_or(standings.switch_time);
         let whole_run = standings.elapsed + standings.expected(left) / pace;
         let is_costly = 100.0 * (samples + 1.0) * seconds > whole_run;
-        let gap = (SPACINGS[usize::from(is_costly)] + samples / 8.0) * seconds * pace;
+        let spacing = if is_costly { COSTLY_SPACING } else { SPACING };
+        let gap = (spacing + samples / 8.0) * seconds * pace;
         let longest_step = left.max(standings.step().unwrap_or(0.0));
         (gap > 0.0 && standings.expected(left) >= 2.0 * gap && longest_step >= gap / 4.0)
             .then_some(gap)

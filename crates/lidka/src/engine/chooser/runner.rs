@@ -109,14 +109,14 @@ impl Runner {
     }
 
     /// Takes the pattern out of its engine. Whatever is not kept makes way for it first.
-    pub fn leave_engine(&mut self, keeps_memories: bool) -> Pattern {
-        self.parked.take_if(|_| !keeps_memories);
+    pub fn leave_engine(&mut self, keeps_learner: bool) -> Pattern {
+        self.parked.take_if(|_| !keeps_learner);
         let dropped =
-            self.running.iter_mut().filter(|(candidate, _)| !(candidate.learns && keeps_memories));
+            self.running.iter_mut().filter(|(candidate, _)| !(candidate.learns && keeps_learner));
         dropped.for_each(|(_, engine)| engine.retire());
         let pattern = self.pattern().clone();
         self.park();
-        self.parked.take_if(|_| !keeps_memories);
+        self.parked.take_if(|_| !keeps_learner);
         pattern
     }
 

@@ -16,14 +16,15 @@ pub(super) struct Standings {
     pub age: f64,
     pub in_progress: f64,
     /// How many times the caller's target has been reached.
-    arrivals: f64,
+    targets_reached: f64,
     pub turn: Turn,
     /// The leader's, in its last turn.
     pub pace: f64,
     /// What it took to move the pattern into the leader.
     pub switch_time: f64,
-    /// For a learner that leads: the time by which it is ahead since then, and how well it said that
-    /// it fits, unless it has led from the start.
+    /// For a learner that leads: the seconds that it has gained on the runner-up since it took
+    /// over, and the fit for which it was given the lead. That is `None` if it has led from the
+    /// start.
     pub advantage: f64,
     pub fit: Option<Fit>,
     engines: FxHashMap<EngineKind, Standing>,
@@ -35,7 +36,7 @@ pub(super) struct Turn {
     pub spent: f64,
     pub generations: f64,
     /// How many times the caller's target was reached, and the population asked for.
-    pub arrivals: u32,
+    pub targets_reached: u32,
     pub counts: u32,
 }
 
@@ -117,19 +118,19 @@ impl Standings {
         standing.last = Some(measurement);
     }
 
-    pub fn record_arrival(&mut self) {
-        self.turn.arrivals = self.turn.arrivals.saturating_add(1);
-        self.arrivals += 1.0;
+    pub fn record_target_reached(&mut self) {
+        self.turn.targets_reached = self.turn.targets_reached.saturating_add(1);
+        self.targets_reached += 1.0;
     }
 
     /// The generations to expect in all: a caller who asks for a little at a time will probably go on.
     pub fn expected(&self, generations_left: f64) -> f64 {
-        generations_left.max(if self.arrivals > 1.0 { self.age } else { 0.0 })
+        generations_left.max(if self.targets_reached > 1.0 { self.age } else { 0.0 })
     }
 
     /// The generations that the caller asks for at a time, if it has done so more than once.
     pub fn step(&self) -> Option<f64> {
-        (self.arrivals > 1.0).then(|| self.age / self.arrivals)
+        (self.targets_reached > 1.0).then(|| self.age / self.targets_reached)
     }
 
     pub fn record_count(&mut self, seconds: f64) {

@@ -40,12 +40,14 @@ impl Chooser {
         })
     }
 
-    /// Runs an engine for about `length`, in the way that the caller has been running the leader.
+    /// Runs an engine for about `length`, in the way that the caller has run the leader in this
+    /// turn. The average step of the whole run would lag behind a caller who has changed speed.
     fn pace(&self, engine: &mut dyn Engine, length: Duration) -> Result<f64, RunError> {
         let (turn, first, started) =
             (self.standings.turn, engine.generation().clone(), (self.clock)());
-        let is_stepping = turn.arrivals > 1;
-        let step = if is_stepping { turn.generations / f64::from(turn.arrivals) } else { 1e18 };
+        let is_stepping = turn.targets_reached > 1;
+        let step =
+            if is_stepping { turn.generations / f64::from(turn.targets_reached) } else { 1e18 };
         loop {
             let target: BigUint = engine.generation() + (step as u64).max(1);
             engine.run(&target, started + length)?;

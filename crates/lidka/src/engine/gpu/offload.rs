@@ -27,8 +27,9 @@ const CHECKPOINT_SPACING: u32 = 50;
 const SHORTEST_JOB: Duration = Duration::from_secs(3);
 /// A run that looks endless may be about to settle, so the processor has this many seconds first.
 const SHORTEST_WAIT: f64 = 0.05;
-/// A dispatch takes some microseconds, so no GPU would be twice as fast as this on any board.
-const HOPELESS_PACE: f64 = 2.5e5;
+/// Generations a second at which the processor keeps the run. A dispatch takes some microseconds,
+/// so no GPU would be twice as fast on any board.
+const FAST_ENOUGH_PACE: f64 = 2.5e5;
 
 pub(in crate::engine) struct Offload {
     kernel: Kernel,
@@ -125,7 +126,7 @@ impl Engine for Offload {
         // The driver is asked last, since even that takes time.
         let is_worth_starting = is_busy
             && outlook.seconds_spent >= SHORTEST_WAIT
-            && outlook.pace < HOPELESS_PACE
+            && outlook.pace < FAST_ENOUGH_PACE
             && outlook.seconds_left() > (SHORTEST_JOB + 8 * transfer_time(rule)).as_secs_f64()
             && driver.has_hardware();
         Ok(if is_worth_starting { Fit::Possible } else { Fit::OnRequest })

@@ -108,7 +108,7 @@ impl Store {
         let mut bits: Vec<_> = marks.bits.into_iter().map(AtomicU64::into_inner).collect();
         self.leaves.keep_only(bits.split_off(marks.first_leaf / 64));
         self.branches.keep_only(bits);
-        self.spare_supplies.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
+        self.spare_reservations.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// Forgets every step but full ones, so that their tags can be used again.

@@ -40,7 +40,7 @@ pub(super) struct Descent<'a> {
     pub task: &'a Task<'a>,
     pub session: Session<'a>,
     /// The batch that is at the table.
-    searches: Vec<Search>,
+    look_ups: Vec<LookUp>,
     /// The batch that is at the base, and its answers.
     old_leaves: Vec<[&'a [u64]; 4]>,
     new_leaves: Vec<u64>,
@@ -49,7 +49,7 @@ pub(super) struct Descent<'a> {
 
 /// A square's place in the batch, and the bucket where the search for it starts.
 #[derive(Clone, Copy, Default)]
-struct Search {
+struct LookUp {
     place: u32,
     home: u32,
 }
@@ -94,7 +94,7 @@ impl<'a> Descent<'a> {
         Self {
             task,
             session,
-            searches: Vec::new(),
+            look_ups: Vec::new(),
             old_leaves: Vec::new(),
             new_leaves: Vec::new(),
             leaf_keys: Vec::new(),
@@ -131,38 +131,38 @@ impl<'a> Descent<'a> {
         outcome
     }
 
-    /// Fills in the answers that lie in their own buckets, and leaves the rest first in `searches`.
+    /// Fills in the answers that lie in their own buckets, and leaves the rest first in `look_ups`.
     /// Nothing here branches on what it finds, which could not be predicted.
     #[inline(never)]
     fn recall(&mut self, tag: Tag, quads: &[Quad], answers: &mut [Id]) -> usize {
         let (buckets, now) = (self.session.buckets, self.session.now);
-        let searches = scratch(&mut self.searches, quads.len());
+        let look_ups = scratch(&mut self.look_ups, quads.len());
         let mut count = 0;
         for (place, (&quad, answer)) in quads.iter().zip(&mut *answers).enumerate() {
             *answer = Id::EMPTY;
-            searches[count] =
-                Search { place: place as u32, home: buckets.home(tag.on(quad)) as u32 };
+            look_ups[count] =
+                LookUp { place: place as u32, home: buckets.home(tag.on(quad)) as u32 };
             count += usize::from(!quad.is_empty());
         }
-        let searches = &mut searches[..count];
+        let look_ups = &mut look_ups[..count];
         // A prefetch holds up those behind it while its page is found, so they go best in a tight loop.
-        searches.iter().for_each(|search| buckets.prefetch(search.home as usize));
+        look_ups.iter().for_each(|look_up| buckets.prefetch(look_up.home as usize));
         let mut unanswered = 0;
-        for index in 0..searches.len() {
-            let search = searches[index];
-            let key = tag.on(quads[search.place as usize]);
-            let (answer, is_known) = buckets.peek(key, search.home as usize);
+        for index in 0..look_ups.len() {
+            let look_up = look_ups[index];
+            let key = tag.on(quads[look_up.place as usize]);
+            let (answer, is_known) = buckets.peek(key, look_up.home as usize);
             if now != 0 {
-                buckets.stamp(key, search.home as usize, now);
+                buckets.stamp(key, look_up.home as usize, now);
             }
-            answers[search.place as usize] = answer;
-            searches[unanswered] = search;
+            answers[look_up.place as usize] = answer;
+            look_ups[unanswered] = look_up;
             unanswered += usize::from(!is_known);
         }
         if self.session.is_shared {
-            searches[..unanswered]
+            look_ups[..unanswered]
                 .iter()
-                .for_each(|search| buckets.prepare_to_write(search.home as usize));
+                .for_each(|look_up| buckets.prepare_to_write(look_up.home as usize));
         }
         unanswered
     }
@@ -182,7 +182,7 @@ impl<'a> Descent<'a> {
         let has_leaves =
             question.level == self.task.plan.base_level && question.topic != Topic::LayeredFuture;
         let tag = self.task.plan.tag(question);
-        for &Search { place: index, home } in &self.searches[..count] {
+        for &LookUp { place: index, home } in &self.look_ups[..count] {
             let quad = quads[index as usize];
             match self.session.ask(tag.on(quad), home as usize)? {
                 Answer::Known(answer) => answers[index as usize] = answer,
@@ -226,7 +226,7 @@ impl<'a> Descent<'a> {
             if is_complete {
                 return Ok(());
             }
-            frame.take_up_what_others_hold(quads);
+            frame.join_pending_work(quads);
             self.session.note_collisions(frame.new.len());
         }
     }
@@ -311,7 +311,7 @@ impl<'a> Descent<'a> {
         task.idle.fetch_sub(1, Relaxed);
         self.session.is_shared = was_shared;
         match outcomes {
-            (Ok(()) | Err(Stop::Told), Err(reason)) | (Err(reason), _) => Err(reason),
+            (Ok(()) | Err(Stop::OtherThread), Err(reason)) | (Err(reason), _) => Err(reason),
             (Ok(()), Ok(())) => Ok(()),
         }
     }
@@ -385,9 +385,9 @@ impl<'a> Descent<'a> {
     /// The id of each square.
     pub fn intern(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<(), Stop> {
         let count = self.recall(Tag::BRANCH, quads, ids);
-        for search in &self.searches[..count] {
-            let place = search.place as usize;
-            ids[place] = self.session.intern_branch(quads[place], search.home as usize)?;
+        for look_up in &self.look_ups[..count] {
+            let place = look_up.place as usize;
+            ids[place] = self.session.intern_branch(quads[place], look_up.home as usize)?;
         }
         Ok(())
     }
@@ -427,7 +427,7 @@ impl<'a> Descent<'a> {
 impl Frame<'_> {
     /// Rather than wait for another thread, join in: the table shares out the parts.
     #[cold]
-    fn take_up_what_others_hold(&mut self, quads: &[Quad]) {
+    fn join_pending_work(&mut self, quads: &[Quad]) {
         let mut held: Vec<_> = self
             .waiting
             .iter()

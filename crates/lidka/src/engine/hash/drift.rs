@@ -46,7 +46,7 @@ impl Drift {
                 }
             },
         );
-        if drift.is_hopeless() {
+        if drift.never_drifts() {
             return drift;
         }
         let mut lanes = [0_u128; 4];
@@ -98,7 +98,7 @@ impl Drift {
         self
     }
 
-    pub fn is_hopeless(&self) -> bool {
+    pub fn never_drifts(&self) -> bool {
         self.ruled_out == 0xff
     }
 
@@ -159,13 +159,13 @@ fn mismatches(before: &Plane, after: &Plane, direction: usize) -> Plane {
 
 /// The cells of a window whose surroundings move in one of some directions. It is only a guess, on
 /// which speed depends and correctness does not.
-pub(super) fn travellers(
+pub(super) fn moving_cells(
     kernel: &Kernel,
     window: &Plane,
     directions: std::ops::Range<usize>,
 ) -> Plane {
     const SURROUNDINGS: usize = 3;
-    let (after, mut travellers) = (kernel.advance_plane(window, PERIOD as u32), Block::BLANK);
+    let (after, mut moving_cells) = (kernel.advance_plane(window, PERIOD as u32), Block::BLANK);
     kernel.cpu().vectorised(
         #[inline(always)]
         || {
@@ -180,10 +180,10 @@ pub(super) fn travellers(
                     for dy in 0..=2 * SURROUNDINGS {
                         disturbed |= near[y + dy - SURROUNDINGS];
                     }
-                    travellers[y] |= window[y] & !disturbed;
+                    moving_cells[y] |= window[y] & !disturbed;
                 }
             }
         },
     );
-    inside(&travellers, PERIOD + 1)
+    inside(&moving_cells, PERIOD + 1)
 }

@@ -9,7 +9,7 @@
 
 use super::convert::window_of;
 use super::descent::{Descent, Frame, Parts, scratch};
-use super::drift::{Drift, travellers};
+use super::drift::{Drift, moving_cells};
 use super::node::{Id, Quad};
 use super::plan::{Question, Step, Topic};
 use super::store::{Stop, Store};
@@ -133,7 +133,7 @@ impl<'a> Descent<'a> {
         let (kernel, generations) = (self.task.kernel, self.task.plan.span(step).generations);
         let window = window_of(self.task.leaves, self.session.leaves, &layers);
         let all = kernel.advance_plane(&window, generations);
-        let mut forward = travellers(kernel, &window, 0..4);
+        let mut forward = moving_cells(kernel, &window, 0..4);
         if forward != Block::BLANK {
             forward = kernel.advance_plane(&forward, generations);
         }
@@ -170,8 +170,10 @@ impl<'a> Descent<'a> {
         for (index, answer) in answers.iter_mut().enumerate() {
             let drift = if question.level > base_level {
                 let nine: &[Id; 9] = &parts.ids.as_chunks().0[index];
-                if let Some(&hopeless) = nine.iter().find(|&&part| self.drift(part).is_hopeless()) {
-                    *answer = hopeless;
+                if let Some(&not_drifting) =
+                    nine.iter().find(|&&part| self.drift(part).never_drifts())
+                {
+                    *answer = not_drifting;
                     continue;
                 }
                 Drift::of_parts(nine.map(|part| self.drift(part)), question.level)
@@ -198,16 +200,16 @@ pub(super) fn share_of_passing_streams(store: &Store, kernel: &Kernel, leaves: &
         for path in 0..WINDOWS_EACH {
             let window =
                 window_of(leaves, store.leaves.records(), &[pick_window(store, *square, path)]);
-            let travellers: [_; 8] = std::array::from_fn(|direction| {
-                travellers(kernel, &window, direction..direction + 1)
+            let moving_cells: [_; 8] = std::array::from_fn(|direction| {
+                moving_cells(kernel, &window, direction..direction + 1)
             });
             let moving: Plane =
-                std::array::from_fn(|y| travellers.iter().fold(0, |row, plane| row | plane[y]));
+                std::array::from_fn(|y| moving_cells.iter().fold(0, |row, plane| row | plane[y]));
             if (12..52).any(|y| (window[y] & !moving[y]) << 12 >> 24 != 0) {
                 return false;
             }
             directions |= (0..8)
-                .map(|direction| u32::from(travellers[direction] != Block::BLANK) << direction)
+                .map(|direction| u32::from(moving_cells[direction] != Block::BLANK) << direction)
                 .sum::<u32>();
         }
         directions & directions >> 4 != 0

@@ -49,11 +49,14 @@ use crate::pattern::{Pattern, Rect};
 
 /// Work shorter than this stays on the caller's thread.
 const TIME_BEFORE_THREADS: Duration = Duration::from_micros(300);
-/// A smaller store lives in the caches, and a second core would only slow the first down, unless the
-/// pattern is large enough for each to have a part of its own. The second figure is for wide batches.
-const BYTES_BEFORE_THREADS: [usize; 2] = [32 << 20, 2 << 20];
+/// A smaller store lives in the caches, where a second core would only slow the first down.
+const BYTES_BEFORE_THREADS: usize = 32 << 20;
+/// The same where batches average [`WIDE_BATCH`] squares, so that each thread has a part of the
+/// pattern to itself.
+const BYTES_BEFORE_THREADS_IF_WIDE: usize = 2 << 20;
 const WIDE_BATCH: usize = 12;
-/// How often to look whether it has outgrown that. Each look starts the descent again.
+/// How often one thread stops to see if the store is now large enough for more. Each stop starts
+/// the descent again.
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(3);
 
 /// A descent through this many levels takes well under the smallest stack that a thread is given.
@@ -79,7 +82,7 @@ pub(super) struct HashLife {
     export: Export,
     populations: FxHashMap<Id, u128>,
     /// When a collection can keep only what is pinned, one thread alone is sure to make progress.
-    is_cramped: bool,
+    is_short_of_memory: bool,
     /// Whether this is StreamLife.
     is_layered: bool,
 }
@@ -100,7 +103,7 @@ impl HashLife {
 
     fn collect(&mut self, part: Part) -> Result<(), RunError> {
         (self.export, self.populations, self.flat_run) = Default::default();
-        self.is_cramped = self.store.collect(&self.root.layers, part)?;
+        self.is_short_of_memory = self.store.collect(&self.root.layers, part)?;
         Ok(())
     }
 
@@ -176,7 +179,8 @@ impl HashLife {
                 idle: AtomicIsize::new(idle),
                 new_squares: &*self.new_squares,
             };
-            let helpers = if may_share && !self.is_cramped { workers.count() - 1 } else { 0 };
+            let helpers =
+                if may_share && !self.is_short_of_memory { workers.count() - 1 } else { 0 };
             match descend(
                 &task(helpers as isize),
                 self.store.session(Some(deadline)),
@@ -188,7 +192,7 @@ impl HashLife {
                     self.generation += generations;
                     return Ok(true);
                 }
-                Err(Stop::Deadline | Stop::Told) => return Ok(false),
+                Err(Stop::Deadline | Stop::OtherThread) => return Ok(false),
                 Err(Stop::Full(part)) if !self.store.make_room(part) => {
                     if !self.stride.survives_collection() {
                         return Err(RunError::OutOfMemory);
@@ -341,7 +345,7 @@ impl Engine for HashLife {
             tags: PartialTags::default(),
             export: Export::default(),
             populations: FxHashMap::default(),
-            is_cramped: false,
+            is_short_of_memory: false,
             is_layered: false,
         };
         engine.store.start_tick();
@@ -414,8 +418,11 @@ impl Engine for HashLife {
             return workers.enter_for_stack(|| self.run_until(target, deadline, true));
         }
         loop {
-            let least_bytes =
-                BYTES_BEFORE_THREADS[usize::from(self.store.batch_width() >= WIDE_BATCH)];
+            let least_bytes = if self.store.batch_width() >= WIDE_BATCH {
+                BYTES_BEFORE_THREADS_IF_WIDE
+            } else {
+                BYTES_BEFORE_THREADS
+            };
             let is_large =
                 self.stride.is_wide || self.memory() > least_bytes.min(self.store.cap / 4);
             let time_alone = if is_large { TIME_BEFORE_THREADS } else { TIME_BETWEEN_LOOKS };

@@ -16,8 +16,10 @@ use crate::pattern::{Pattern, Rect};
 
 /// The side of the sample, as a power of two.
 const SAMPLE_LEVEL: u32 = 10;
-/// The sample is compared with itself after this many generations times each odd number up to the second.
-const LAGS: (u32, u32) = (8, 31);
+/// The sample is compared with itself after `LAG_UNIT * n` generations, for each odd n up to
+/// `LARGEST_ODD_FACTOR`.
+const LAG_UNIT: u32 = 8;
+const LARGEST_ODD_FACTOR: u32 = 31;
 /// The odd factor is multiplied by two until it has this many bits. Shorter steps stay powers of two,
 /// which measured best for the ships inside a metapixel.
 pub(super) const UNIT_BITS: u32 = 14;
@@ -62,8 +64,8 @@ impl PeriodSample {
         let mut engine =
             HashLife::start(&Setup { kind: EngineKind::Hash, pattern, kernel, resources })?;
         let mut differences = Vec::new();
-        for odd in (1..=LAGS.1).step_by(2) {
-            let target = pattern.generation() + LAGS.0 * odd;
+        for odd in (1..=LARGEST_ODD_FACTOR).step_by(2) {
+            let target = pattern.generation() + LAG_UNIT * odd;
             while engine.generation < target {
                 engine.run_until(&target, Instant::now() + Duration::from_secs(1), false)?;
             }

@@ -21,7 +21,7 @@ const ALLOWANCE: usize = 128;
 
 /// Threads that meet on more than one new entry in this many only get in each other's way.
 const ENTRIES_PER_COLLISION: usize = 16;
-/// How many entries of quiet work may make up for collisions to come.
+/// The most new entries without a collision that can be set against later collisions.
 const MOST_CREDIT: usize = 1 << 14;
 
 /// Why work ended early.
@@ -29,7 +29,7 @@ const MOST_CREDIT: usize = 1 << 14;
 pub(super) enum Stop {
     Deadline,
     /// Another thread has stopped.
-    Told,
+    OtherThread,
     Full(Part),
 }
 
@@ -58,13 +58,13 @@ pub(super) struct Store {
     pub cap: usize,
     pub workers: Workers,
     /// What threads had taken and not used when they last finished.
-    pub spare_supplies: Mutex<Vec<Supplies>>,
+    pub spare_reservations: Mutex<Vec<Reservation>>,
     stopping: AtomicBool,
 }
 
-/// One thread's right to add to the store.
+/// The entries and records that one thread has set aside, and may fill without asking the others.
 #[derive(Default)]
-pub(super) struct Supplies {
+pub(super) struct Reservation {
     entries: usize,
     branches: Vacancies,
     leaves: Vacancies,
@@ -86,7 +86,7 @@ impl Store {
             now: 0,
             cap,
             workers: resources.workers.clone(),
-            spare_supplies: Mutex::default(),
+            spare_reservations: Mutex::default(),
             stopping: AtomicBool::new(false),
         })
     }
@@ -113,7 +113,7 @@ impl Store {
             buckets: self.table.buckets(),
             branches: self.branches.records(),
             leaves: self.leaves.records(),
-            supplies: self.take_supplies(),
+            reservation: self.take_reservation(),
             now: self.now,
             deadline,
             work: [0; 2],
@@ -122,8 +122,12 @@ impl Store {
         }
     }
 
-    fn take_supplies(&self) -> Supplies {
-        self.spare_supplies.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
+    fn take_reservation(&self) -> Reservation {
+        self.spare_reservations
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop()
+            .unwrap_or_default()
     }
 }
 
@@ -133,7 +137,7 @@ pub(super) struct Session<'a> {
     pub buckets: Buckets<'a>,
     pub branches: Records<'a>,
     pub leaves: Records<'a>,
-    supplies: Supplies,
+    reservation: Reservation,
     pub now: u8,
     deadline: Option<Instant>,
     /// This thread's part of [`Store::work`].
@@ -154,7 +158,7 @@ pub(super) enum Answer<'a> {
 
 impl<'a> Session<'a> {
     pub fn fork(&self) -> Self {
-        Self { supplies: self.store.take_supplies(), is_shared: true, work: [0; 2], ..*self }
+        Self { reservation: self.store.take_reservation(), is_shared: true, work: [0; 2], ..*self }
     }
 
     /// Whether threads have lately found work of their own. Some patterns are one long chain of questions.
@@ -202,10 +206,10 @@ impl<'a> Session<'a> {
 
     #[inline(always)]
     fn claim(&mut self, slot: Slot, key: Key) -> Result<bool, Stop> {
-        if self.supplies.entries == 0 {
+        if self.reservation.entries == 0 {
             self.renew_allowance()?;
         }
-        self.supplies.entries -= 1;
+        self.reservation.entries -= 1;
         Ok(slot.claim(key, self.is_shared))
     }
 
@@ -213,7 +217,7 @@ impl<'a> Session<'a> {
     fn renew_allowance(&mut self) -> Result<(), Stop> {
         let store = self.store;
         if store.stopping.load(Relaxed) {
-            return Err(Stop::Told);
+            return Err(Stop::OtherThread);
         }
         // The first allowance is free, so that even the shortest slice of time gets somewhere.
         if std::mem::replace(&mut self.has_worked, true)
@@ -227,7 +231,7 @@ impl<'a> Session<'a> {
             .entries
             .fetch_update(Relaxed, Relaxed, more)
             .map_err(|_| self.stop(Stop::Full(Part::Table)))?;
-        self.supplies.entries = ALLOWANCE;
+        self.reservation.entries = ALLOWANCE;
         Ok(())
     }
 
@@ -293,7 +297,11 @@ impl<'a> Session<'a> {
 
     #[inline(always)]
     fn vacancies(&mut self, part: Part) -> &mut Vacancies {
-        if part == Part::Leaves { &mut self.supplies.leaves } else { &mut self.supplies.branches }
+        if part == Part::Leaves {
+            &mut self.reservation.leaves
+        } else {
+            &mut self.reservation.branches
+        }
     }
 
     #[inline(always)]
@@ -331,8 +339,12 @@ impl Drop for Session<'_> {
             .iter()
             .zip(self.work)
             .for_each(|(all, own)| _ = all.fetch_add(own, Relaxed));
-        let mut supplies = std::mem::take(&mut self.supplies);
-        self.store.entries.fetch_sub(std::mem::take(&mut supplies.entries), Relaxed);
-        self.store.spare_supplies.lock().unwrap_or_else(PoisonError::into_inner).push(supplies);
+        let mut reservation = std::mem::take(&mut self.reservation);
+        self.store.entries.fetch_sub(std::mem::take(&mut reservation.entries), Relaxed);
+        self.store
+            .spare_reservations
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(reservation);
     }
 }

@@ -14,8 +14,9 @@ use super::plan::MAX_STEP_BITS;
 use crate::pattern::Pattern;
 
 /// A stride may always take this long.
-const PATIENCE: Duration = Duration::from_millis(750);
-/// With this many blocks, passes are dear enough for strides to do more than double.
+const LEAST_TIME_ALLOWED: Duration = Duration::from_millis(750);
+/// With this many blocks, a pass over the upper levels is so costly that a stride may be up to 16
+/// times the last, instead of twice.
 const LARGE_PATTERN: f64 = 1e4;
 /// A stride that needs this many collections is forgetting what it will want again, at a cost that
 /// grows exponentially with its length.
@@ -80,7 +81,7 @@ impl Stride {
     }
 
     fn time_allowed(&self) -> Duration {
-        PATIENCE.max(self.spent_before / 4)
+        LEAST_TIME_ALLOWED.max(self.spent_before / 4)
     }
 
     pub fn spend(&mut self, time: Duration) {

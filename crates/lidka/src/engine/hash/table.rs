@@ -97,7 +97,7 @@ impl Slot<'_> {
         true
     }
 
-    /// Tells apart slots.
+    /// A number that is different for each slot.
     pub fn address(self) -> usize {
         std::ptr::from_ref(self.bucket) as usize + self.way
     }
@@ -195,7 +195,8 @@ impl Places {
         Self { width: (buckets >= LARGE_TABLE).then(|| u64::MAX / buckets as u64) }
     }
 
-    /// The second bucket after, so that rounding cannot make it fall short.
+    /// A hash a little past those whose home is bucket `index`. It is taken two buckets on, so that
+    /// rounding cannot make it fall short.
     #[inline(always)]
     fn of(self, index: usize) -> Option<u32> {
         self.width.map(|width| (width.wrapping_mul(index as u64 + 2) >> 32) as u32)

@@ -62,7 +62,7 @@ fn running_out_of_ids_long_before_the_cap_still_keeps_recent_answers() {
     (engine.store.branches.most_records, engine.store.leaves.most_records) = (1 << 13, 1 << 13);
     while engine.generation < target {
         engine.run(&target, Instant::now()).unwrap();
-        assert!(!engine.is_cramped);
+        assert!(!engine.is_short_of_memory);
     }
     assert_eq!(engine.store.leaves.bytes_in_use(), engine.store.leaves.most_bytes());
     assert!(engine.cells() == *advanced(pattern, target, &on(EngineKind::Tiles)).tree());

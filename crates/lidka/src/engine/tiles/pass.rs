@@ -28,7 +28,7 @@ pub(super) struct Pass {
 struct Report {
     outcomes: Vec<Outcome>,
     /// A byte for each tile, since setting bits would make each wake wait for the one before.
-    alarms: Vec<[u8; 64]>,
+    wake_flags: Vec<[u8; 64]>,
     /// The same as words of bits, with their indices, once the visits are over.
     woken: Vec<(usize, u64)>,
     wanted: Vec<(TileId, u8)>,
@@ -70,7 +70,7 @@ impl Pass {
         let (mut cells, mut next_rims) = (&mut *map.cells, &mut *map.next_rims);
         let groups = self.visiting.chunks(self.visiting.len().div_ceil(threads).max(1));
         let shares = groups.zip(&mut self.reports).rev().map(|(tiles, report)| {
-            report.alarms.resize(neighbours.len().div_ceil(64), [0; 64]);
+            report.wake_flags.resize(neighbours.len().div_ceil(64), [0; 64]);
             let first = tiles[0] as usize * planes;
             let taken = cells.split_off_mut(first..).zip(next_rims.split_off_mut(first..));
             let (cells, next_rims) = taken.expect("tiles are in order");
@@ -98,16 +98,16 @@ impl Pass {
 
 impl Share<'_> {
     fn visit(&mut self, kernel: &Kernel, rims: &[Rim], neighbours: &[[TileId; 8]], span: Span) {
-        let Report { outcomes, alarms, woken, wanted, blank } = self.report;
+        let Report { outcomes, wake_flags, woken, wanted, blank } = self.report;
         let (tiles, cells, next_rims) = (self.tiles, &mut *self.cells, &mut *self.next_rims);
         outcomes.resize(tiles.len(), Outcome::default());
         kernel.visit(Visits { tiles, cells, next_rims, rims, neighbours, span, outcomes });
 
-        let each_alarm = alarms.as_flattened_mut();
+        let flags = wake_flags.as_flattened_mut();
         for (&tile, outcome) in tiles.iter().zip(outcomes) {
             // No branches here: which borders change is as good as random.
             let mut wake =
-                |tile, should| each_alarm[select_unpredictable(should, tile, ABSENT) as usize] = 1;
+                |tile, should| flags[select_unpredictable(should, tile, ABSENT) as usize] = 1;
             wake(tile, outcome.changed);
             let mut absent = 0;
             for (direction, &neighbour) in neighbours[tile as usize].iter().enumerate() {
@@ -121,11 +121,11 @@ impl Share<'_> {
                 blank.push(tile);
             }
         }
-        each_alarm[ABSENT as usize] = 0;
-        let words = alarms.len();
+        flags[ABSENT as usize] = 0;
+        let words = wake_flags.len();
         let mut collect = |word: usize| {
             woken.extend(
-                Some((word, take_bits(&mut alarms[word]))).filter(|&(_, tiles)| tiles != 0),
+                Some((word, take_bits(&mut wake_flags[word]))).filter(|&(_, tiles)| tiles != 0),
             );
         };
         // Where most tiles are asleep, it is quicker to look only around those that were visited.

@@ -200,7 +200,7 @@ impl Slices {
             let any = (pairs | pairs >> 2 | pairs >> 4) & LOWEST;
             // The multiplication gathers five bits that lie six apart.
             let gathered = |bits: u64| ((bits & 0x3fff_ffff) * 0x0010_8421) >> 20 & 0x1f;
-            // No member lies outside the field, so nothing comes round.
+            // No member lies outside the field, so the rotation wraps no set bit around.
             let rows = (gathered(any) | gathered(any >> 30) << 5)
                 .rotate_left((band * BAND + PATCHES - SKIPPED) as u32);
             patches.columns[column] |= rows;

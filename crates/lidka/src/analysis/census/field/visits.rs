@@ -1,7 +1,7 @@
 //! The list of patches that a pass visits, which between them cover every awake slice.
 //!
-//! The list is made without a branch that depends on the cells, since a wrong guess costs as much as
-//! half a visit.
+//! The list is made without a branch that depends on the cells, since a mispredicted one costs as
+//! much as half a visit.
 
 use std::mem::{swap, take};
 

@@ -7,8 +7,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
 use crate::analysis::census::finds::{Find, FindKind, LONGEST_RUN, MOST_ROWS};
+use crate::analysis::geometry::Point;
 use crate::analysis::stepper::Stepper;
 use crate::picture::Palette;
 
@@ -28,7 +29,7 @@ const GROWTH_SHOWN: u64 = 360;
 
 type Place = [f64; 2];
 
-/// The picture, unless the object is not what its find says.
+/// The picture, or `None` if the object cannot be run or grows too large to draw.
 pub(super) fn draw(
     cells: Cells,
     find: &Find,

@@ -7,7 +7,7 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use self::search::Search;
+use self::search::Finder;
 use self::variant::{Variant, Variants};
 use super::Scan;
 use super::error::ScanError;
@@ -94,11 +94,11 @@ impl Pattern {
         const WORTH_SHARING: usize = 128;
         let (work, live) = (Work::new(scan, self)?, self.without_marks().checked()?);
         let variants = Variants::new(query, &live, &work)?;
-        let search = Search::new(&variants.all, scan.options.resources()?.cpu);
-        let surroundings = Surroundings::new(&live, search.reach, scan)?;
-        let windows = work.windows(&surroundings, search.level())?;
+        let finder = Finder::new(&variants.all, scan.options.resources()?.cpu);
+        let surroundings = Surroundings::new(&live, finder.reach, scan)?;
+        let windows = work.windows(&surroundings, finder.level())?;
         let found = work.map(windows.count(), WORTH_SHARING, Box::default, |scratch, index| {
-            search.run(&windows.get(index), scratch, &work)
+            finder.run(&windows.get(index), scratch, &work)
         })?;
         let marks = Marks { windows: windows.into(), found };
         let count = marks.with_occurrences().map(|(found, times)| times * found.len()).sum();

@@ -4,10 +4,10 @@
 //! once, rule out nearly all of them, and the rest are compared with the variant in full.
 
 use super::variant::Variant;
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Point, plus};
 use crate::analysis::scan::error::Result;
 use crate::analysis::scan::marks::Mark;
-use crate::analysis::scan::trace::plus;
 use crate::analysis::scan::work::Work;
 use crate::kernel::Cpu;
 use crate::pattern::block::{Block, set_bits};
@@ -23,15 +23,15 @@ const SIDE: i64 = Block::SIDE as i64;
 type Band = [u64; BAND];
 
 /// The live cells of a block and of the eight around it, as three columns of rows.
-pub(super) struct Neighbourhood([[u64; 3 * Block::SIDE]; 3]);
+pub(super) struct BlocksAround([[u64; 3 * Block::SIDE]; 3]);
 
-impl Default for Neighbourhood {
+impl Default for BlocksAround {
     fn default() -> Self {
         Self([[0; _]; _])
     }
 }
 
-impl Neighbourhood {
+impl BlocksAround {
     #[inline(always)]
     fn load(&mut self, cells: &Quadtree, (column, row): BlockPosition) {
         for (column, rows) in (column - 1..).zip(&mut self.0) {
@@ -51,7 +51,7 @@ impl Neighbourhood {
     }
 }
 
-/// Whether the cell at some offset is alive, in the terms of a [`Neighbourhood`].
+/// Whether the cell at some offset is alive, in the terms of a [`BlocksAround`].
 #[derive(Clone, Copy)]
 struct Test {
     column: u8,
@@ -93,7 +93,7 @@ impl<'a> Target<'a> {
 
     /// The candidates in a band that pass every test, if there are any.
     #[inline(always)]
-    fn filter(&self, mut candidates: Band, around: &Neighbourhood, top: usize) -> Option<Band> {
+    fn filter(&self, mut candidates: Band, around: &BlocksAround, top: usize) -> Option<Band> {
         // Two at a time, since a branch that cannot be predicted costs more than a test.
         for pair in self.tests.chunks(2) {
             for &test in pair {
@@ -134,7 +134,7 @@ fn is_blank(band: Band) -> bool {
     band.into_iter().fold(0, |any, row| any | row) == 0
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct Finder<'a> {
     /// In order of shape.
     targets: Vec<Target<'a>>,
     /// How far the cells that matter lie from the first.
@@ -142,7 +142,7 @@ pub(super) struct Search<'a> {
     cpu: Cpu,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Finder<'a> {
     pub fn new(variants: &'a [Variant], cpu: Cpu) -> Self {
         let corners = variants.iter().flat_map(|variant| variant.relevant.bounds());
         let reach = corners.flatten().map(i64::abs).fold(SIDE, i64::max);
@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
     pub fn run(
         &self,
         window: &Window,
-        around: &mut Neighbourhood,
+        around: &mut BlocksAround,
         work: &Work,
     ) -> Result<Vec<Mark<u32>>> {
         let (mut found, half) = (Vec::new(), window.half_middle / SIDE);
@@ -190,7 +190,7 @@ impl<'a> Search<'a> {
         live: Band,
         (column, row): BlockPosition,
         top: usize,
-        around: &Neighbourhood,
+        around: &BlocksAround,
         window: &Window,
         found: &mut Vec<Mark<u32>>,
     ) {

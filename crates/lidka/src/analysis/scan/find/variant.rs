@@ -4,9 +4,10 @@ use num_bigint::BigInt;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Match, Query};
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Bounds, Point, minus};
 use crate::analysis::scan::error::{Result, ScanError};
-use crate::analysis::scan::trace::{Bounds, Trace, first_cell, minus, transformed};
+use crate::analysis::scan::trace::Trace;
 use crate::analysis::scan::work::Work;
 use crate::analysis::stepper::Stepper;
 use crate::pattern::{Pattern, Rect, Transform};
@@ -73,10 +74,10 @@ impl Variants {
                 let cells = outside(&whole, &ignored);
                 for &transform in transforms.iter().filter(|_| !cells.0.is_empty()) {
                     work.check_time()?;
-                    let cells = transformed(&cells, transform);
-                    let origin = first_cell(&cells).map(|at| -at);
+                    let cells = cells.transformed(transform);
+                    let origin = cells.first_cell().map(|at| -at);
                     let (cells, relevant) =
-                        (cells.moved(origin), transformed(&relevant, transform).moved(origin));
+                        (cells.moved(origin), relevant.transformed(transform).moved(origin));
                     let next_shape = shapes.len();
                     let shape = *shapes.entry(cells.clone()).or_insert(next_shape);
                     if seen.insert((shape, relevant.clone())) {
@@ -84,7 +85,7 @@ impl Variants {
                         work.spend(
                             4 * (size_of_val(&cells.0[..]) + size_of_val(&relevant.0[..])) as u64,
                         )?;
-                        let bounds = transformed(&whole, transform).moved(origin).bounds();
+                        let bounds = whole.transformed(transform).moved(origin).bounds();
                         variants.all.push(Variant {
                             cells,
                             relevant,
@@ -126,7 +127,7 @@ impl Variants {
                 }
                 let cells = if repeats && variant.phase > 0 { &evolution.cells } else { &as_given };
                 work.spend(size_of_val(&cells.0[..]) as u64)?;
-                replacements[index] = transformed(cells, variant.transform).moved(variant.origin);
+                replacements[index] = cells.transformed(variant.transform).moved(variant.origin);
             }
             Ok(replacements)
         })

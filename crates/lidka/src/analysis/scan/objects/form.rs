@@ -6,10 +6,10 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Point, minus};
 use crate::analysis::objects::{apgcode, common_name};
 use crate::analysis::scan::error::Result;
-use crate::analysis::scan::trace::{first_cell, minus, transformed};
 use crate::analysis::stepper::{Cycle, Stepper};
 use crate::format::ReadOptions;
 use crate::pattern::{Pattern, Rect, Transform};
@@ -45,7 +45,7 @@ impl Form {
         let middle = [0, 1].map(|axis| (low[axis] + high[axis]).div_euclid(2));
         Ok(Self {
             name: common_name(&apgcode, rule),
-            first_cell: first_cell(&cells),
+            first_cell: cells.first_cell(),
             size: cells.size(),
             middle_at_phase_0: minus(middle, cycle.shift),
             rule: rule.clone(),
@@ -66,7 +66,7 @@ fn relation(
     cycle: Cycle,
     stepper: &Stepper,
 ) -> Result<(Transform, u64)> {
-    let undone = |transform: &Transform| transformed(cells, transform.inverse()).cropped();
+    let undone = |transform: &Transform| cells.transformed(transform.inverse()).cropped();
     let mut images = Vec::from_iter(stepper.symmetries.iter().map(undone));
     let (mut evolution, mut best) = (stepper.start(standard.clone(), 0), (Transform::Identity, 0));
     let population = cells.population();

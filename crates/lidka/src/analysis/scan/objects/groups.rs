@@ -12,10 +12,11 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::shapes::{Found, Piece, Shapes, moved};
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Bounds, Point, minus, plus};
 use crate::analysis::scan::error::Result;
 use crate::analysis::scan::marks::Mark;
-use crate::analysis::scan::trace::{Bounds, End, Tracer, minus, plus};
+use crate::analysis::scan::trace::{End, Tracer};
 use crate::analysis::stepper::Cycle;
 
 /// How far a group that has come to nothing looks for another seed, in units of the rule's reach.

@@ -10,12 +10,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::form::Form;
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Point, plus};
 use crate::analysis::objects::split;
 use crate::analysis::scan::components::components;
 use crate::analysis::scan::error::Result;
 use crate::analysis::scan::marks::Mark;
-use crate::analysis::scan::trace::{End, Trace, first_cell, plus};
+use crate::analysis::scan::trace::{End, Trace};
 use crate::analysis::scan::work::Work;
 use crate::analysis::stepper::{Cycle, Stepper};
 
@@ -121,7 +122,7 @@ impl<'a> Shapes<'a> {
         let piece = Rc::new(Piece {
             id: self.pieces_made,
             cells: cells.clone(),
-            first_cell: first_cell(cells),
+            first_cell: cells.first_cell(),
             population: cells.population(),
             other: (!other.0.is_empty()).then(|| Arc::new(other)),
             trace,

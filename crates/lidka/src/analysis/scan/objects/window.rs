@@ -11,12 +11,12 @@ use rustc_hash::FxHashSet;
 use super::groups::{Effort, Groups, Placed, is_disturbed, is_same};
 use super::shapes::{Found, Shapes, moved};
 use crate::analysis::budget::Limit;
-use crate::analysis::cells::{Cells, Point};
+use crate::analysis::cells::Cells;
+use crate::analysis::geometry::{Bounds, Point, minus, plus};
 use crate::analysis::objects::components::Run;
 use crate::analysis::scan::components::{Grouped, bounds_of, cells_of};
 use crate::analysis::scan::error::Result;
 use crate::analysis::scan::marks::Mark;
-use crate::analysis::scan::trace::{Bounds, minus, plus};
 use crate::analysis::scan::work::Work;
 use crate::pattern::Rect;
 use crate::pattern::block::{Block, set_bits};
@@ -30,7 +30,8 @@ pub(super) const LARGEST_CLUSTER: i64 = 256;
 const GROUP_RADIUS: i64 = 120;
 /// How far an oscillator looks for a piece that disturbs it, in the same units.
 const DISTURBANCE_RADIUS: i64 = 16;
-/// A run of cells, with its label, its place in a set, its sorted copy and its share of a piece.
+/// The memory for a run of cells, with its label, its place in a set, its sorted copy and its share
+/// of a piece.
 pub(super) const BYTES_PER_RUN: u64 = 96;
 /// The bytes in one thread's caches. Shapes in chaos seldom come again, so more would not help.
 const LARGEST_CACHE: u64 = 256 << 20;
