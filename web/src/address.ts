@@ -5,7 +5,7 @@ const embedField = location.hash.split(/[#&]/).findLast((field) => /^embed(=|$)/
 /** Whether the page is in its compact mode, for an iframe. It then saves nothing. */
 export const isEmbedded = /^embed(=(1|true)?)?$/.test(embedField ?? "");
 
-/** So many reloads in a row may each come before the page has saved anything. */
+/** A save is still found after this many reloads in a row that came too soon to save anything. */
 const MOST_TAB_IDS = 20;
 
 const before = history.state as { tab?: string; earlier?: string[] } | null;

@@ -33,7 +33,7 @@ export function setDisplay(changes: Partial<Display>): void {
   if (isLive) attempt(session.show(display));
 }
 
-/** Says whether there is a game to tell of changes. */
+/** Changes of the display are sent to the game only while it is live, which is once it has started. */
 export function setLive(live: boolean): void {
   [isLive, pending] = [live, []];
   setDisplay(measure(board));

@@ -29,8 +29,8 @@ export function fromTemplate(selector: string): DocumentFragment {
 }
 
 /** Leaves unchanged text alone, which keeps its selection and spares screen readers a repeat. */
-export function setText(selector: string, text: string): void {
-  const element = find(selector);
+export function setText(target: string | Element, text: string): void {
+  const element = typeof target === "string" ? find(target) : target;
   if (element.textContent !== text) element.textContent = text;
 }
 

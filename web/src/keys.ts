@@ -13,7 +13,7 @@ const PAGE_KEYS: [string, Command][] = [
 ];
 /** Reload and history; and paste, which arrives as an event of its own. */
 const BROWSER_KEYS = ["Control+r", "Control+h", "Control+v"];
-/** These work whichever button has the focus, and mean something else only on the board. */
+/** While a button has the focus, these press it or leave it. On the board they are the editor's. */
 const CONTROL_KEYS = ["Enter", " ", "Tab", "Shift+Tab"];
 
 export function listenToKeys(bindings: Binding[]): void {

@@ -3,7 +3,7 @@
 
 import type { Label } from "lidka";
 
-import { make } from "./dom";
+import { make, setText } from "./dom";
 import type { Texts } from "./engine/protocol";
 
 /** In CSS pixels. A label that its zoom makes smaller could not be read. */
@@ -48,8 +48,4 @@ function place(element: HTMLElement, label: Label, unit: number): void {
     font-size: ${Math.max(SMALLEST_TEXT, label.size * unit)}px; text-align: ${label.alignment};
     color: ${label.colour}; opacity: ${label.opacity}; paint-order: stroke;
     -webkit-text-stroke: 0.16em ${label.shadow ?? "transparent"}`;
-}
-
-function setText(element: HTMLElement, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
 }

@@ -19,7 +19,7 @@ import { showStatus } from "./status";
 import { currentTheme, onThemeChange } from "./theme";
 import { abandonWaits, waitFor } from "./waits";
 
-/** Until its pattern is saved, the link that the page came with is all that a reload has. */
+/** The link stays in the address until its pattern is saved, so that a reload still finds it. */
 let isLinkNeeded = location.hash !== "";
 let hasUnsavedDrawing = false;
 let hasAskedToKeepStorage = false;
@@ -52,7 +52,7 @@ async function start(link: string | undefined, isRecovery: boolean): Promise<voi
 function recover(): void {
   abandonWaits();
   warn("The engine failed, most likely for lack of memory. The last saved drawing is back.");
-  // An embedded page has no save, so it goes back to its link, short of whatever run crashed it.
+  // An embedded page has no save, so it goes back to its link, without the run that crashed.
   const link = isEmbedded ? readLink()?.replace(/&(generation|play)[^&]*/g, "") : undefined;
   attempt(start(link, true).then(showFrames));
 }

@@ -1,5 +1,5 @@
-// The lines over the board: a note or an error about the last thing that the user did, which the
-// next thing ends, and a warning that stays for as long as saving fails.
+// The lines over the board: a note or an error about the user's last action, which lasts until the
+// next one, and a warning that stays for as long as saving fails.
 
 import { find, setText } from "./dom";
 import { messageOf } from "./engine/protocol";
@@ -35,7 +35,7 @@ export function warn(text: string, offer?: Offer): void {
   show(text, offer, true);
 }
 
-/** As `warn`, for news that nobody asked for, which must not hide an error that is still unread. */
+/** As `warn`, but below any error that is on show, for problems that arise in the background. */
 export function addWarning(text: string): void {
   const unread = notice.classList.contains("is-error") ? find("#notice-text").textContent : "";
   warn(unread.includes(text) ? unread : `${unread}\n${text}`.trim());

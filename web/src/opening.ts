@@ -7,7 +7,7 @@ import { attempt, dismiss, note, noteResult, warn } from "./notices";
 import { status } from "./status";
 import { waitFor } from "./waits";
 
-/** The library refuses more, and would have to be handed all of it first. */
+/** The library's own limit, checked here so that a larger file is never read into memory. */
 const LARGEST_FILE_GIBIBYTES = 1;
 
 /** The last pattern that could not be read for lack of its rule file. */

@@ -1,9 +1,11 @@
 // Building circuits: coordinates, objects, timing and trails.
 
+import { readFile } from "node:fs/promises";
+
 import { expect, type Page } from "@playwright/test";
 import { Pattern, searchCatalogue } from "lidka";
 
-import { type Life, test } from "./life";
+import { EMPTY, type Life, test } from "./life";
 
 /** A glider around (-2, 1) and another around (2, 1), in the view of `EMPTY`. */
 const GLIDERS = `#pattern=${encodeURIComponent("#CXRLE Pos=-3,0\nx = 7, y = 3\nbo3bo$2bo3bo$3ob3o!")}&x=0&y=0&zoom=5`;
@@ -76,6 +78,35 @@ test("an object is picked, advanced, found and moved by XOR @both", async ({ lif
   await goToCell(life, "1, 1");
   await life.press("Place: XOR");
   await life.expectFigures("0", "0");
+});
+
+test("cells that are being moved are exported, shared and saved where they were", async ({
+  life,
+  page,
+}) => {
+  await life.visit(EMPTY);
+  await life.touch([0, 0], [1, 0], [1, 1]);
+  for (const key of ["a", "V", "ArrowUp"]) await page.keyboard.press(key);
+  await life.expectFigures("0", "0");
+
+  await life.press("Export");
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("button", { name: "RLE" }).click();
+  expect(await readFile(await (await downloading).path(), "utf8")).toContain("2o$bo!");
+  await life.press("Share");
+  await expect(page.getByLabel("Link", { exact: true })).toHaveValue(/#/);
+  const link = await page.getByLabel("Link", { exact: true }).inputValue();
+  await life.press("Close");
+  await life.saved();
+  await life.reload();
+  await life.expectCells("...", ".OO", "..O");
+
+  for (const key of ["a", "V", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await life.saved();
+  await life.reload();
+  await life.expectCells(".OO", "..O", "...");
+  await life.visit(link);
+  await life.expectCells("...", ".OO", "..O");
 });
 
 test("trails are counted apart, and a rule of fewer states keeps the live cells", async ({

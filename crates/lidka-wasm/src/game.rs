@@ -31,10 +31,10 @@ pub struct Game {
     pub(crate) editor: Editor,
     runner: Runner,
     clock: Instant,
-    /// Made by the first call of `observe`, so that a game which is never saved holds nothing back.
+    /// Made by the first call of `observe`, so that a game which is never saved queues no drawings.
     saves: Option<SaveQueue>,
     link_notice: Option<String>,
-    /// The search that was last wanted, after its number.
+    /// The number of the search that the editor last wanted, and that search.
     pub(crate) search: (u32, Option<Search>),
 }
 
@@ -48,7 +48,7 @@ pub struct PickedUp {
     notice: Option<String>,
 }
 
-/// The cells that the user means by asking to identify them.
+/// The cells to identify, and what to call them.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Subject {
     /// As a macrocell file.
@@ -98,7 +98,7 @@ impl Game {
         self.link_notice.clone()
     }
 
-    /// Runs for about this long if there is anything to run, and says whether there is news.
+    /// Runs for about this long if there is anything to run, and says whether anything changed.
     pub fn work(&mut self, milliseconds: f64) -> Result<bool> {
         self.give_orders();
         let Some(report) = self.runner.work(duration(milliseconds)?) else { return Ok(false) };

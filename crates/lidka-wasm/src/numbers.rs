@@ -112,7 +112,8 @@ impl Region {
     }
 }
 
-/// Taken as an integer, -1 would silently wrap and 1.5 would round.
+/// Refuses a `number` that is not a whole one in range. As an integer argument, -1 would silently
+/// wrap and 1.5 would round.
 pub fn whole<T: TryFrom<u64>>(name: &str, number: f64) -> Result<T> {
     let whole = (number as u64 as f64 == number).then(|| T::try_from(number as u64).ok());
     whole.flatten().ok_or_else(|| {

@@ -1,4 +1,4 @@
-//! A pattern that keeps its engines warm.
+//! A running pattern, whose engines keep their caches between calls.
 
 use lidka::Options;
 use serde::Deserialize;

@@ -62,7 +62,7 @@ function button(command: string): HTMLButtonElement {
   return find(`[data-command=${command}]`, HTMLButtonElement, panel);
 }
 
-/** A key may choose what only the panel shows. */
+/** Opens the panel when a key changes a setting that only the panel shows. */
 function openOnNewChoice({ pasteMode, outlinesObjects, outlinesCopies }: Status): void {
   const chosen = [pasteMode, outlinesObjects, outlinesCopies].join();
   if (choices !== undefined && chosen !== choices) setOpen(true);

@@ -6,7 +6,7 @@ import { waitFor } from "../waits";
 
 let running: { id: number; controller: AbortController } | undefined;
 
-/** Takes the number of the search that the game is waiting for, if it is. */
+/** Starts the search of this number unless it is running, and ends any other. */
 export function keepSearching(id: number | undefined): void {
   if (id === running?.id) return;
   running?.controller.abort();

@@ -10,6 +10,7 @@ import { migrate } from "../saves/migration";
 import { RuleFiles } from "../saves/rule-files";
 import * as store from "../saves/store";
 import { cellsAfter } from "./cells";
+import { Lift } from "./lift";
 import { paint, textsOf } from "./painter";
 import { type StartOptions, type Display, type Frame, messageOf, type Pixel } from "./protocol";
 import { Scheduler } from "./scheduler";
@@ -24,6 +25,7 @@ const MOST_CELLS_COPIED = 1_000_000;
 
 export class Session {
   private game!: Game;
+  private lift!: Lift;
   private display!: Display;
   private autosave: Autosave | undefined;
   private readonly ruleFiles = new RuleFiles();
@@ -53,6 +55,7 @@ export class Session {
     const saved = isLinked ? undefined : await this.resume(tabIds, isRecovery);
     const isWelcome = !isLinked && !saved;
     if (isWelcome) this.game = Game.placeholder(welcome, display.width, display.height);
+    this.lift = new Lift(this.game);
     if (tab !== undefined) {
       this.autosave = new Autosave(this.game, tab, (errors) => this.noteSaved(errors));
       if (saved) this.autosave.noteOpened(saved);
@@ -123,7 +126,7 @@ export class Session {
   }
 
   perform(action: Action): void {
-    this.change((game) => game.perform(action));
+    this.change((game) => (action === "lift" ? this.lift.start() : game.perform(action)));
   }
 
   pause(): void {
@@ -311,8 +314,7 @@ export class Session {
 
   /** The pattern on show, as a file for another worker. */
   file(): Uint8Array {
-    const text = catchTraps(() => useAndFree(this.game.pattern(), (pattern) => pattern.text("mc")));
-    const file = new TextEncoder().encode(text);
+    const file = new TextEncoder().encode(catchTraps(() => this.lift.text()));
     return transfer(file, [file.buffer]);
   }
 
@@ -324,7 +326,7 @@ export class Session {
   }
 
   link(longest: number): string {
-    const link = `${catchTraps(() => this.game.drawingFields())}&${this.game.sharedPlaceFields()}`;
+    const link = `${catchTraps(() => this.lift.drawingFields())}&${this.game.sharedPlaceFields()}`;
     if (link.length > longest) throw new Error("this pattern is too large for a link: export it");
     return link;
   }
@@ -339,10 +341,15 @@ export class Session {
     } finally {
       this.noteChange();
       catchTraps(() => {
-        this.autosave?.noteChange(saveWithin);
+        this.saveSoon(saveWithin);
         this.scheduleWork();
       });
     }
+  }
+
+  /** While cells are lifted, the save from before the lift stands. */
+  private saveSoon(milliseconds: number): void {
+    if (!this.lift.isUnderWay) this.autosave?.noteChange(milliseconds);
   }
 
   private noteChange(): void {
@@ -354,7 +361,7 @@ export class Session {
     try {
       if (this.game.work(SLICE_MILLISECONDS)) {
         this.noteChange();
-        this.autosave?.noteChange(SAVE_MILLISECONDS);
+        this.saveSoon(SAVE_MILLISECONDS);
       }
     } catch (error) {
       if (isTrap(error)) throw error;

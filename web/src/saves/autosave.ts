@@ -6,13 +6,13 @@ import { contentKey, type Game, type Save } from "#game";
 import { catchTraps, useAndFree } from "../engine/wasm";
 import { type Saved, titleOf, write } from "./store";
 
-/** A large drawing is slow to pack, so its save waits this many times as long as it will take. */
+/** A large drawing is slow to pack, so its save waits this many times as long as the last took. */
 const WAIT_PER_PACKING = 10;
 
 export class Autosave {
   /** Makes the game's numbers for drafts and series differ from those of any other game. */
   private readonly id = Math.random().toString(36).slice(2);
-  /** The stored series of each of the game's that came from the store. */
+  /** For each drawing that came from the store: its series in the game, and its series there. */
   private readonly storedSeries = new Map<number, string>();
   /** What the user has called each stored series. */
   readonly names = new Map<string, string | undefined>();
@@ -43,9 +43,11 @@ export class Autosave {
 
   /** Whether a drawing is waiting to be written, on the board or not. */
   get hasUnwrittenDrawing(): boolean {
-    const isWritten = ({ timeline }: { timeline: number }) => timeline === this.writtenTimeline;
-    const moved = this.latest && isWritten(this.latest) ? this.latest.saved : undefined;
-    return [...this.unwritten.values()].some((it) => it.version.kind === "drawing" && it !== moved);
+    const { latest } = this;
+    // If the latest cells are written, all that waits of them is a new view or generation.
+    const written = latest?.timeline === this.writtenTimeline ? latest?.saved : undefined;
+    const isAtRisk = (saved: Saved) => saved.version.kind === "drawing" && saved !== written;
+    return [...this.unwritten.values()].some(isAtRisk);
   }
 
   /** What the user has called the drawing on the board. */
@@ -65,6 +67,7 @@ export class Autosave {
   noteChange(delay: number): void {
     if (this.game.observe()) {
       const saves = this.game.takeSaves();
+      // The last is the present pattern, whose save can wait.
       saves.pop()?.free();
       void this.save(saves);
     }

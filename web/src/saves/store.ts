@@ -5,7 +5,7 @@
 // points at a version.
 //
 // Invariant: a version of a drawing is removed only by the user, or by a later save of its own draft
-// (see the editor's `SaveQueue`). It leaves that draft as soon as anything else saves it too.
+// (see the editor's `SaveQueue`). Once a second draft saves the same cells, neither may remove them.
 
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 
@@ -113,7 +113,7 @@ export function write({ version, cells }: Saved, tab?: string): Promise<void> {
   });
 }
 
-/** The record for a version whose cells may be stored already. */
+/** The record to store over `existing`: a drawing stays one, and the later place wins. */
 function merged(version: Version, existing: Version | undefined): Version {
   const isOwn = !existing || existing.draft === version.draft;
   const draft = isOwn && version.kind === "drawing" ? version.draft : undefined;

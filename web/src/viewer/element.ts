@@ -1,6 +1,6 @@
 // `<lidka-viewer>`: shows the pattern that is its text. Its attributes are the fields of a link.
 
-import { make } from "../dom";
+import { make, setText } from "../dom";
 import { messageOf } from "../engine/protocol";
 import { Labels } from "../labels";
 import { measure, showBitmap, unitOf } from "../surface";
@@ -155,7 +155,7 @@ class LidkaViewer extends HTMLElement {
     // A screen reader hears the figures only where a run comes to rest.
     this.#status.ariaLive = status.isRunning || status.goal ? "off" : "polite";
     const figures = `Generation ${status.generation} · Population ${status.population} · ${status.speed}`;
-    if (this.#status.textContent !== figures) this.#status.textContent = figures;
+    setText(this.#status, figures);
   }
 }
 
