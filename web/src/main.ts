@@ -12,7 +12,7 @@ import { messageOf } from "./engine/protocol";
 import { dropStaleIdentity } from "./identify";
 import { listenForInstalling } from "./install";
 import { listenToKeys } from "./keys";
-import { addWarning, attempt, warn } from "./notices";
+import { addWarning, attempt, note, warn } from "./notices";
 import { follow, listenForDrops } from "./opening";
 import { listenToPointers } from "./pointer";
 import { showStatus } from "./status";
@@ -39,14 +39,15 @@ async function start(link: string | undefined, isRecovery: boolean): Promise<voi
     else warn("Lidka could not load its engine. Reload the page to try again.");
   });
   const starting = session.start({ link, tabIds, isRecovery, welcome: welcomeLink() }, display);
-  const isWelcome = await waitFor(starting, "Loading").catch((error: unknown) => {
+  const started = await waitFor(starting, "Loading").catch((error: unknown) => {
     if (link === undefined) throw error;
     warn(`Cannot follow the link: ${messageOf(error)}`);
   });
-  if (isWelcome === undefined) return start(undefined, false);
+  if (!started) return start(undefined, false);
   hasStarted = true;
   setLive(true);
-  find("#welcome").hidden = !isWelcome || isEmbedded || isRecovery;
+  find("#welcome").hidden = !started.isWelcome || isEmbedded || isRecovery;
+  if (started.notice && !isRecovery) note(started.notice);
 }
 
 function recover(): void {

@@ -130,6 +130,16 @@ test("a bad paste, file or link shows its cause and changes nothing", async ({ l
   await life.expectCells("...", ".O.", "...");
 });
 
+test("a script's unknown command is named once, and not as an error", async ({ life, page }) => {
+  await life.visit(`#pattern=${encodeURIComponent("#C [[ FOO ]]\nx = 3, y = 1\n3o!")}`);
+  await life.expectAlert("without FOO");
+  await expect(page.locator("#notice")).not.toHaveClass(/is-error/);
+  await life.saved();
+  await life.reload();
+  await life.expectFigures("0", "3");
+  expect(await page.locator("#notice-text").textContent()).toBe("");
+});
+
 test("names and comments from a file stay text", async ({ life, page }) => {
   const markup = "<b>bold</b> & <i>more</i>";
   await life.visit(EMPTY);

@@ -37,8 +37,8 @@ export class Session {
   private saveProblem: string | undefined;
   private readonly scheduler = new Scheduler(() => this.work());
 
-  /** Starts the game, and says whether it had to fall back on the welcome. */
-  async start(options: StartOptions, display: Display): Promise<boolean> {
+  /** Starts the game. Says whether it fell back on the welcome, and how any link was read. */
+  async start(options: StartOptions, display: Display) {
     const { link, tabIds, isRecovery, welcome } = options;
     const [tab] = tabIds;
     await init();
@@ -63,13 +63,12 @@ export class Session {
       await this.save();
     }
     this.scheduleWork();
-    return isWelcome;
+    return { isWelcome, notice: isLinked ? this.game.linkNotice : undefined };
   }
 
   private begin(link: string, failure: string): boolean {
     try {
       this.game = new Game(link, this.display.width, this.display.height);
-      if (this.game.linkNotice) this.problems.push(this.game.linkNotice);
       return true;
     } catch (error) {
       if (isTrap(error)) throw error;
