@@ -26,7 +26,7 @@ pub(crate) fn for_engines(cap: u64) -> u64 {
     cap - working_space.max(PROGRAM.min(cap.saturating_sub(SMALLEST)))
 }
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(not(any(target_family = "wasm", target_os = "ios")))]
 fn free() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
@@ -43,8 +43,8 @@ fn free() -> u64 {
     free
 }
 
-/// A browser does not say, and phones give a page about this much.
-#[cfg(target_family = "wasm")]
+/// A browser does not say, and sysinfo does not build for iOS. Phones give a page or an app about this much.
+#[cfg(any(target_family = "wasm", target_os = "ios"))]
 fn free() -> u64 {
     2 << 30
 }
