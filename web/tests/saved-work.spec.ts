@@ -139,6 +139,7 @@ test("everything that the first release saved is moved over, once", async ({ lif
       for (const { key, value } of entries) saves.put(value, key);
     };
     await new Promise((resolve) => (opening.onsuccess = resolve));
+    opening.result.close();
   }, firstRelease);
 
   const reloaded = await newTab(page.context(), firstRelease.historyState);
