@@ -115,6 +115,7 @@ fn a_hundred_thousand_soups_add_up_to_the_table() {
 }
 
 #[test]
+#[cfg_attr(coverage, ignore = "too slow with a counter in every vector operation")]
 fn the_field_agrees_with_the_classifier_in_other_rules_and_symmetries() {
     let rules = [
         "B3/S23",
@@ -245,6 +246,7 @@ fn a_file_of_version_1_has_its_growing_soups_counted() {
 }
 
 #[test]
+#[cfg_attr(coverage, ignore = "too slow with a counter in every vector operation")]
 fn an_explosive_rule_turns_to_small_soups_at_the_same_soup_on_any_threads() {
     let [census, other] =
         [1, 3].map(|threads| search_in("/2/3", "k_", 0..200, threads).finish().unwrap());

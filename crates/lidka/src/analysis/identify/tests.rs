@@ -179,6 +179,7 @@ fn one_transition_past_either_end_of_the_rule_range_changes_the_evolution() {
 }
 
 #[test]
+#[cfg_attr(coverage, ignore = "too slow with a counter in every vector operation")]
 fn a_long_period_has_every_transition_in_its_rule_range() {
     for line in [
         "31, B1e2cn3ajr4-cntwy5einr6-ae7c8/S1c2-c3-aik4-ejkty5cikqr6ck7e, 0, 0, 12328, 7o$o6bo$o3bo2bo$o6bo$o2b3obo$o5b2o$o6bo$7o!",

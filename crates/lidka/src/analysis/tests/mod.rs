@@ -386,6 +386,7 @@ fn growth_that_hashlife_cannot_confirm_is_unsettled_and_no_error() {
 }
 
 #[test]
+#[cfg_attr(coverage, ignore = "too slow with a counter in every vector operation")]
 fn a_puffer_has_one_period_whatever_phase_it_is_given_in() {
     for time in (1000..1144_u32).step_by(12) {
         let phase = life("switch-engine").advance(time).unwrap();

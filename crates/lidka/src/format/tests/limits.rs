@@ -128,6 +128,7 @@ fn only_a_plain_macrocell_file_may_pass_the_limit_on_text() {
 }
 
 #[test]
+#[cfg_attr(coverage, ignore = "too slow with a counter in every inner loop")]
 fn the_search_for_a_pattern_comes_to_an_end() {
     assert_refused("-\n".repeat(5_000_000) + GLIDER, "first 5 million lines");
 }
