@@ -36,6 +36,10 @@ function inPackage(file) {
     edit: () => perform("draw", "draw"),
     undo: () => perform("undo"),
     transform: () => perform("select-all", "rotate-right", "cancel"),
+    xor: () => game.pattern().symmetricDifference(game.pattern().translated(3, 4)),
+    convert: () => game.pattern().converted("LifeHistory"),
+    advance: () => perform("select-all", "advance", "cancel"),
+    move: () => perform("select-all", "lift", "rotate-right", "confirm"),
     identify: () => game.pattern().identify(),
   };
 }
@@ -76,6 +80,14 @@ function inPage(page, file) {
     edit: () => untilChanged("population", () => press("d", "d")),
     undo: () => untilChanged("population", () => press("u")),
     transform: () => untilChanged("speed", () => press("a", ">", "Escape", "+")),
+    advance: () => untilChanged("population", () => press("a", "j")),
+    move: () => untilChanged("speed", () => press("a", "V", "ArrowUp", "Enter", "+")),
+    objects: async () => {
+      await press("O");
+      await page.locator("#circuits-facts", { hasText: /\d objects?/ }).waitFor({ state: "attached" });
+      await press("O");
+    },
+    convert: () => untilChanged("rule", () => press("H")),
     identify: () => untilChanged("identity-headline", () => press("i")),
   };
 }
