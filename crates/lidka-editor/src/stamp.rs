@@ -79,11 +79,13 @@ pub(crate) struct Stamp {
     pub phase: u64,
     /// Whether the keyboard put it where it is. A hovering pointer then leaves it there.
     pub is_pinned: bool,
+    /// If it was lifted off the board: the board with its cells, and the timeline that began without them.
+    pub lifted_from: Option<(Pattern, u64)>,
 }
 
 impl Stamp {
     pub fn new(clip: Clip) -> Self {
-        Self { first: clip.clone(), current: clip, phase: 0, is_pinned: false }
+        Self { first: clip.clone(), current: clip, phase: 0, is_pinned: false, lifted_from: None }
     }
 
     /// The cell from which the stamp's own are counted, while it is held at `cursor`.

@@ -290,9 +290,15 @@ impl Game {
             .collect())
     }
 
-    /// The pattern on show.
+    /// The pattern on show, with any cells that are being moved back where they were.
     pub fn pattern(&self) -> Pattern {
-        self.editor.pattern().clone().into()
+        self.editor.pattern_to_save().clone().into()
+    }
+
+    /// Whether the stamp holds cells that were just lifted off the board.
+    #[wasm_bindgen(getter, js_name = isMovingCells)]
+    pub fn is_moving_cells(&self) -> bool {
+        self.editor.before_lift().is_some()
     }
 
     /// What to identify: the selection by itself, or else the whole pattern on its board.
@@ -318,10 +324,10 @@ impl Game {
         self.editor.series() as f64
     }
 
-    /// The part of a link that holds the drawing. It changes only with `timeline`.
+    /// The part of a link that holds the drawing.
     #[wasm_bindgen(js_name = drawingFields)]
     pub fn drawing_fields(&self) -> Result<String> {
-        Ok(Link::fields_for(self.editor.drawing())?)
+        Ok(Link::fields_for(self.editor.drawing_to_save())?)
     }
 
     /// The part of a link that holds the generation, the view and the speed.

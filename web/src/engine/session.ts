@@ -10,7 +10,6 @@ import { migrate } from "../saves/migration";
 import { RuleFiles } from "../saves/rule-files";
 import * as store from "../saves/store";
 import { cellsAfter } from "./cells";
-import { Lift } from "./lift";
 import { paint, textsOf } from "./painter";
 import { type StartOptions, type Display, type Frame, messageOf, type Pixel } from "./protocol";
 import { Scheduler } from "./scheduler";
@@ -25,7 +24,6 @@ const MOST_CELLS_COPIED = 1_000_000;
 
 export class Session {
   private game!: Game;
-  private lift!: Lift;
   private display!: Display;
   private autosave: Autosave | undefined;
   private readonly ruleFiles = new RuleFiles();
@@ -55,7 +53,6 @@ export class Session {
     const saved = isLinked ? undefined : await this.resume(tabIds, isRecovery);
     const isWelcome = !isLinked && !saved;
     if (isWelcome) this.game = Game.placeholder(welcome, display.width, display.height);
-    this.lift = new Lift(this.game);
     if (tab !== undefined) {
       this.autosave = new Autosave(this.game, tab, (errors) => this.noteSaved(errors));
       if (saved) this.autosave.noteOpened(saved);
@@ -125,7 +122,7 @@ export class Session {
   }
 
   perform(action: Action): void {
-    this.change((game) => (action === "lift" ? this.lift.start() : game.perform(action)));
+    this.change((game) => game.perform(action));
   }
 
   pause(): void {
@@ -313,7 +310,8 @@ export class Session {
 
   /** The pattern on show, as a file for another worker. */
   file(): Uint8Array {
-    const file = new TextEncoder().encode(catchTraps(() => this.lift.text()));
+    const text = catchTraps(() => useAndFree(this.game.pattern(), (shown) => shown.text("mc")));
+    const file = new TextEncoder().encode(text);
     return transfer(file, [file.buffer]);
   }
 
@@ -325,7 +323,7 @@ export class Session {
   }
 
   link(longest: number): string {
-    const link = `${catchTraps(() => this.lift.drawingFields())}&${this.game.sharedPlaceFields()}`;
+    const link = `${catchTraps(() => this.game.drawingFields())}&${this.game.sharedPlaceFields()}`;
     if (link.length > longest) throw new Error("this pattern is too large for a link: export it");
     return link;
   }
@@ -348,7 +346,7 @@ export class Session {
 
   /** While cells are lifted, the save from before the lift stands. */
   private saveSoon(milliseconds: number): void {
-    if (!this.lift.isUnderWay) this.autosave?.noteChange(milliseconds);
+    if (!this.game.isMovingCells) this.autosave?.noteChange(milliseconds);
   }
 
   private noteChange(): void {

@@ -9,7 +9,7 @@ use lidka::format::Loaded;
 use lidka::picture::abbreviate;
 use lidka::universe::rescue;
 use lidka::{Format, Pattern, ReadError, ReadOptions};
-use lidka_editor::{LibraryEntry, Pasted, Tool, reading_notice, rule_name};
+use lidka_editor::{LibraryEntry, Pasted, reading_notice, rule_name};
 
 use super::rule_files::{AwaitingRule, is_rule_file, missing_rule};
 use super::{Game, Intent, Notice};
@@ -154,8 +154,9 @@ impl Game {
 
     /// Saves the pattern on show or, before a command that would drop it, the drawing itself.
     pub(super) fn save(&mut self, name: String, then: Option<Intent>) {
-        let pattern = if then.is_some() { self.editor.drawing() } else { self.editor.pattern() };
-        let pattern = self.with_lifted_cells(pattern);
+        let editor = &self.editor;
+        let pattern =
+            if then.is_some() { editor.drawing_to_save() } else { editor.pattern_to_save() };
         let generation = abbreviate(pattern.generation(), 18);
         let is_drawing = pattern.generation() == self.editor.drawing().generation();
         let (pattern, revision, path) = (pattern.clone(), self.editor.revision(), path_of(&name));
@@ -172,21 +173,6 @@ impl Game {
             (game.document, game.dialog) = (Document { name: Some(name), was_saved_here }, None);
             then.map_or(Ok(()), |intent| game.confirm_then_do(intent))
         });
-    }
-
-    /// Cells that are being moved are off the board until they are placed, so a save puts them
-    /// back where they were.
-    fn with_lifted_cells<'a>(&'a self, board: &'a Pattern) -> &'a Pattern {
-        match &self.before_lift {
-            Some((before, timeline))
-                if self.editor.tool() == Tool::Stamp
-                    && *timeline == self.editor.timeline()
-                    && before.generation() == board.generation() =>
-            {
-                before
-            }
-            _ => board,
-        }
     }
 
     /// Hands a pattern to the editor as a stamp, and says what the user may not expect.
@@ -223,7 +209,7 @@ impl Game {
         if !self.editor.has_unsaved_drawing() {
             return cause;
         }
-        let drawing = self.with_lifted_cells(self.editor.drawing());
+        let drawing = self.editor.drawing_to_save();
         cause.context(Advice(match rescue(drawing, None, "drawing", self.options.memory) {
             Ok(file) => format!("Your drawing is saved as {}.", file.display()),
             Err(error) => format!("Your drawing could not be saved: {error:#}"),

@@ -66,8 +66,6 @@ struct Game {
     options: Options,
     reading: ReadOptions,
     document: Document,
-    /// The board before the last [`Action::Lift`], and the timeline that the lift began.
-    before_lift: Option<(Pattern, u64)>,
     /// The last board that was sized to the window, and which of its sides were.
     window_board: (Grid, [bool; 2]),
     colours: Colours,
@@ -140,7 +138,6 @@ impl Game {
             options: setup.options,
             reading: setup.reading,
             document: Document::opened_from(setup.source.as_deref()),
-            before_lift: None,
             window_board,
             colours: Colours::from_environment(),
             dialog: None,
@@ -283,11 +280,6 @@ impl Game {
         match action {
             Action::Copy => self.share_clipboard("Copied")?,
             Action::Cut => self.share_clipboard("Cut")?,
-            Action::Lift => {
-                let mut before = self.editor.clone();
-                before.perform(Action::Undo)?;
-                self.before_lift = Some((before.pattern().clone(), self.editor.timeline()));
-            }
             Action::NextPasteMode => {
                 let mode = self.editor.paste_mode();
                 self.notice =

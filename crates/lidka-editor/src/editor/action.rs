@@ -211,6 +211,8 @@ impl Editor {
             Action::Fit => self.fit(),
             Action::Follow => self.toggle_following(),
             Action::Draw => self.draw_at_cursor(),
+            // The stamp hides the cursor, so the pen would change a cell unseen.
+            Action::Pen if self.stamp.is_some() => {}
             Action::Pen => self.toggle_pen(),
             Action::NextState => self.cycle_state(1),
             Action::PreviousState => self.cycle_state(-1),

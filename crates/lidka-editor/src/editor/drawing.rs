@@ -173,7 +173,7 @@ impl Editor {
         } else if self.search().is_some() {
             self.stop_searching();
         } else if self.stamp.is_some() {
-            (self.stamp, self.playback.advance) = (None, None);
+            self.drop_stamp();
         } else if self.present.selection.is_none() && self.outlines_copies() {
             self.outline(None);
         } else {

@@ -1,5 +1,7 @@
 //! Whether the user's drawing is safe.
 
+use lidka::Pattern;
+
 use super::{Action, Editor};
 use crate::keys::{Command, Request};
 
@@ -8,6 +10,16 @@ use crate::keys::{Command, Request};
 pub struct Revision(Option<u64>);
 
 impl Editor {
+    /// The pattern on show, with any cells that are being moved back where they were.
+    pub fn pattern_to_save(&self) -> &Pattern {
+        if self.has_run() { self.pattern() } else { self.drawing_to_save() }
+    }
+
+    /// [`Editor::drawing`], with any cells that are being moved back where they were.
+    pub fn drawing_to_save(&self) -> &Pattern {
+        self.before_lift().unwrap_or(self.drawing())
+    }
+
     /// The state of the drawing now, to pass to [`Editor::mark_saved`] once it is safely written.
     pub fn revision(&self) -> Revision {
         Revision(self.present.origin.drawing)

@@ -38,13 +38,27 @@ impl Editor {
 
     /// Cuts the selection, and holds it as a stamp where it was.
     pub(super) fn lift(&mut self) -> Result<(), EditorError> {
+        let board = self.pattern().clone();
         self.copy()?;
         self.erase()?;
         if let Some((frame, clip)) = self.present.selection.take().zip(self.clipboard.clone()) {
             self.cursor = Clip::middle_of(&frame);
-            self.stamp = Some(Stamp::new(clip));
+            self.stamp =
+                Some(Stamp { lifted_from: Some((board, self.timeline())), ..Stamp::new(clip) });
         }
         Ok(())
+    }
+
+    /// The board as it was with the stamp's cells, if they were lifted off it by the last edit.
+    pub fn before_lift(&self) -> Option<&Pattern> {
+        let (board, timeline) = self.stamp.as_ref()?.lifted_from.as_ref()?;
+        (*timeline == self.timeline()).then_some(board)
+    }
+
+    /// Cells that were lifted go back, unless the board has run on without them.
+    pub(super) fn drop_stamp(&mut self) {
+        self.edit(self.pattern_to_save().clone(), None);
+        (self.stamp, self.playback.advance) = (None, None);
     }
 
     pub(super) fn hold(&mut self, mut clip: Clip) -> Result<(), EditorError> {

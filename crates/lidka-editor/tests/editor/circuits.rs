@@ -152,6 +152,26 @@ fn a_selection_is_lifted_where_it_lies() {
 }
 
 #[test]
+fn lifted_cells_are_saved_where_they_were_and_go_back_when_dropped() {
+    let mut game = Game::new(two_gliders());
+    game.drag(Gesture::Select, &[(-1, 0), (2, 2)]);
+    game.perform(&[Lift, Move(lidka_editor::Direction::Down), Pen]);
+    assert_eq!(*game.editor.pattern(), glider().translated(10, 0));
+    assert_eq!(*game.editor.pattern_to_save(), two_gliders());
+
+    game.perform(&[Step]);
+    assert_eq!(game.editor.pattern_to_save(), game.editor.pattern());
+    assert_eq!(*game.editor.drawing_to_save(), two_gliders());
+
+    game.perform(&[StepBack, Cancel]);
+    assert_eq!(*game.editor.pattern(), two_gliders());
+
+    game.drag(Gesture::Select, &[(-1, 0), (2, 2)]);
+    game.perform(&[Cut, Paste, Cancel]);
+    assert_eq!(*game.editor.pattern_to_save(), glider().translated(10, 0));
+}
+
+#[test]
 fn coordinates_are_shown_and_gone_to() {
     let mut game = Game::new(glider());
     game.editor.go_to_cell("(-1e9 2^10)".parse().unwrap()).unwrap();
