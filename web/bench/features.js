@@ -84,7 +84,9 @@ function inPage(page, file) {
     move: () => untilChanged("speed", () => press("a", "V", "ArrowUp", "Enter", "+")),
     objects: async () => {
       await press("O");
-      await page.locator("#circuits-facts", { hasText: /\d objects?/ }).waitFor({ state: "attached" });
+      await page
+        .locator("#circuits-facts", { hasText: /\d objects?/ })
+        .waitFor({ state: "attached" });
       await press("O");
     },
     convert: () => untilChanged("rule", () => press("H")),
