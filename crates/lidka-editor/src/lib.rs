@@ -9,7 +9,7 @@
 //! ```
 //! use std::time::Duration;
 //!
-//! use lidka_editor::{Action, Camera, Editor, ZoomLimits, Runner};
+//! use lidka_editor::{Action, Camera, Editor, Runner, ZoomLimits};
 //!
 //! let blinker = lidka::Pattern::from_cells([(-1, 0), (0, 0), (1, 0)]);
 //! let mut editor = Editor::new(blinker, Camera::new(ZoomLimits::default(), 640, 480));

@@ -5,6 +5,8 @@ import lidka.Cell
 import lidka.Edges
 import lidka.Format
 import lidka.Pattern
+import lidka.Transform
+import lidka.Universe
 import lidka.advance
 import lidka.get
 import lidka.set
@@ -23,6 +25,7 @@ private class Input(val side: Int) {
     val rle = board.toPattern().text(Format.RLE)
     val pattern = Pattern(rle, rule = "Life")
     val copy = Pattern(rle, rule = "Life")
+    val moved = pattern.translated(3, 4)
     val file = File.createTempFile("lidka", ".rle").apply { deleteOnExit() }.path.also(pattern::save)
 }
 
@@ -54,7 +57,12 @@ private val calls: List<Pair<String, Input.() -> Any?>> = listOf(
     "pattern[x, y]" to { pattern[3, 4] },
     "pattern.withCell" to { pattern.withCell(3, 4, 1) },
     "pattern.translated" to { pattern.translated(3, 4) },
+    "pattern.transformed" to { pattern.transformed(Transform.ROTATE_CLOCKWISE) },
+    "pattern.symmetricDifference" to { pattern.symmetricDifference(moved) },
+    "pattern.converted" to { pattern.converted("LifeHistory") },
+    "pattern.png" to { pattern.png() },
     "pattern.advance(100)" to { pattern.advance(100) },
+    "Universe(pattern).advance(100)" to { Universe(pattern).apply { advance(100) } },
     "pattern ==" to { pattern == copy },
     "pattern.hashCode" to { pattern.hashCode() },
     "pattern.identify" to { pattern.identify() },
