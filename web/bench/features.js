@@ -38,7 +38,7 @@ function inPackage(file) {
     transform: () => perform("select-all", "rotate-right", "cancel"),
     xor: () => game.pattern().symmetricDifference(game.pattern().translated(3, 4)),
     convert: () => game.pattern().converted("LifeHistory"),
-    advance: () => perform("select-all", "advance", "cancel"),
+    advance: () => perform("select-all", "advance"),
     move: () => perform("select-all", "lift", "rotate-right", "confirm"),
     identify: () => game.pattern().identify(),
   };
