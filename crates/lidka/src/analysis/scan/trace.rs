@@ -73,16 +73,16 @@ impl Tracer {
 
     /// Takes in the next generation, and says whether it is the end.
     fn record(&mut self, now: &Cells, time: u64, stepper: &Stepper) -> Result<Option<End>> {
-        let (bounds @ [low, high], population) = (now.bounds(), now.population());
-        if population == 0 || (0..2).any(|axis| high[axis] - low[axis] >= self.largest[axis]) {
+        let bounds @ [low, high] = now.bounds();
+        if now.0.is_empty() || (0..2).any(|axis| high[axis] - low[axis] >= self.largest[axis]) {
             return Ok(Some(End::Fails));
         }
         self.trace.boxes.push(bounds);
         if !time.is_multiple_of(stepper.period_unit) {
             return Ok(None);
-        } else if let Some(cycle) = self.first.cycle_to(now, bounds, population, time) {
+        } else if let Some(cycle) = self.first.cycle_to(now, bounds, time) {
             return Ok(Some(End::Repeats(cycle)));
-        } else if let Some(cycle) = self.recent.cycle_to(now, bounds, population, time) {
+        } else if let Some(cycle) = self.recent.cycle_to(now, bounds, time) {
             let laps = time.div_ceil(cycle.period);
             let later = stepper.advance(now.clone(), laps * cycle.period - time)?;
             let whole = later.moved(cycle.shift.map(|step| -step * laps as i64));
@@ -146,9 +146,11 @@ impl Snapshot {
         Self { cells: cells.clone(), bounds: cells.bounds(), population: cells.population(), time }
     }
 
-    fn cycle_to(&self, later: &Cells, bounds: Bounds, population: u64, time: u64) -> Option<Cycle> {
+    fn cycle_to(&self, later: &Cells, bounds: Bounds, time: u64) -> Option<Cycle> {
         let [shift, far_shift] = [0, 1].map(|corner| minus(bounds[corner], self.bounds[corner]));
-        (population == self.population && shift == far_shift && self.cells.moved(shift) == *later)
+        (shift == far_shift
+            && later.population() == self.population
+            && self.cells.moved(shift) == *later)
             .then_some(Cycle { period: time - self.time, shift })
     }
 }

@@ -26,27 +26,30 @@ const STRIDE: usize = 8;
 
 pub(super) type Placed = Mark<Rc<Piece>>;
 
-/// How long a group is followed. Nearly all of the time goes on groups that fail.
+/// How long cells are followed. Nearly all of the time goes on those that never repeat.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
     /// The most times that a group is run, with more pieces each time.
     rounds: usize,
     /// Whether a group ends on meeting a larger seed, whose own group is likely to be the same.
     gives_way: bool,
+    /// How long an island is run by itself, if its cluster does not repeat or is too large to run.
+    pub longest_island_period: u64,
 }
 
 impl Effort {
     /// For a first look, which finds the common shuttles.
-    pub const QUICK: Self = Self { rounds: 7, gives_way: true };
+    pub const QUICK: Self = Self { rounds: 7, gives_way: true, longest_island_period: 32 };
 
     /// For a second look, if the first left few enough cells over. Either takes a second or so if
     /// they are all chaos.
     pub fn for_other_cells(count: &BigUint) -> Option<Self> {
-        match u32::try_from(count) {
-            Ok(..=2_000) => Some(Self { rounds: 40, gives_way: false }),
-            Ok(..=50_000) => Some(Self { rounds: 24, gives_way: true }),
-            _ => None,
-        }
+        let (rounds, gives_way) = match u32::try_from(count) {
+            Ok(..=2_000) => (40, false),
+            Ok(..=50_000) => (24, true),
+            _ => return None,
+        };
+        Some(Self { rounds, gives_way, longest_island_period: u64::MAX })
     }
 }
 

@@ -20,7 +20,6 @@ use rustc_hash::FxHashMap;
 pub(super) use self::form::Form;
 pub use self::form::Object;
 use self::groups::Effort;
-use self::shapes::Shapes;
 use self::window::{BYTES_PER_RUN, Contents, LARGEST_CLUSTER, Separator, margin};
 use super::Scan;
 use super::error::ScanError;
@@ -132,7 +131,7 @@ impl Objects {
             };
             work.make_room(windows.populations().fold(0.0, f64::max) as u64 * BYTES_PER_RUN);
             let separate = |chosen: &[usize], effort| {
-                let separator = || Separator::new(Shapes::new(stepper, work), effort, rule.grid());
+                let separator = || Separator::new(stepper, work, effort, rule.grid());
                 work.map(chosen.len(), 1, separator, |separator, index| {
                     separator.contents(&windows.get(chosen[index]))
                 })

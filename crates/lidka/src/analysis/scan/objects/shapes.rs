@@ -56,7 +56,9 @@ pub(super) struct Shapes<'a> {
     pub stepper: &'a Stepper<'a>,
     pub work: &'a Work<'a>,
     clusters: FxHashMap<Cells, Rc<[Mark<Rc<Piece>>]>>,
-    pieces: FxHashMap<Cells, Rc<Piece>>,
+    /// Those that were run for the longest period, and those that were run as islands.
+    pieces: [FxHashMap<Cells, Rc<Piece>>; 2],
+    longest_island_period: u64,
     forms: FxHashMap<Cells, Arc<Form>>,
     pieces_made: usize,
     /// About how much memory the clusters and pieces take.
@@ -64,9 +66,9 @@ pub(super) struct Shapes<'a> {
 }
 
 impl<'a> Shapes<'a> {
-    pub fn new(stepper: &'a Stepper<'a>, work: &'a Work<'a>) -> Self {
-        let (clusters, pieces, forms) = Default::default();
-        Self { stepper, work, clusters, pieces, forms, pieces_made: 0, bytes: 0 }
+    pub fn new(stepper: &'a Stepper<'a>, work: &'a Work<'a>, longest_island_period: u64) -> Self {
+        let (clusters, pieces, forms, pieces_made, bytes) = Default::default();
+        Self { stepper, work, clusters, pieces, longest_island_period, forms, pieces_made, bytes }
     }
 
     /// Forgets all but the forms, which the results hold on to anyway.
@@ -101,11 +103,21 @@ impl<'a> Shapes<'a> {
         Ok(Rc::clone(self.clusters.entry(cells.clone()).or_insert(pieces.into())))
     }
 
-    pub fn piece(&mut self, cells: &Cells) -> Result<Rc<Piece>> {
-        if let Some(piece) = self.pieces.get(cells) {
+    fn piece(&mut self, cells: &Cells) -> Result<Rc<Piece>> {
+        self.run(cells, self.work.longest_period())
+    }
+
+    /// An island with other cells close by.
+    pub fn island(&mut self, cells: &Cells) -> Result<Rc<Piece>> {
+        self.run(cells, self.work.longest_period().min(self.longest_island_period))
+    }
+
+    fn run(&mut self, cells: &Cells, longest_period: u64) -> Result<Rc<Piece>> {
+        let cache = usize::from(longest_period < self.work.longest_period());
+        if let Some(piece) = self.pieces[cache].get(cells) {
             return Ok(Rc::clone(piece));
         }
-        let trace = Trace::new(cells, self.work.longest_period(), self.stepper)?;
+        let trace = Trace::new(cells, longest_period, self.stepper)?;
         let objects = match trace.cycle() {
             Some(cycle) => self.objects(cells, cycle)?,
             None => {
@@ -128,7 +140,7 @@ impl<'a> Shapes<'a> {
             trace,
             objects,
         });
-        self.pieces.insert(cells.clone(), Rc::clone(&piece));
+        self.pieces[cache].insert(cells.clone(), Rc::clone(&piece));
         Ok(piece)
     }
 
@@ -137,7 +149,7 @@ impl<'a> Shapes<'a> {
         let islands = components(cells, self.stepper.reach);
         let (mut found, mut rest) = (Vec::new(), cells.clone());
         for Mark { at, what } in islands.iter().filter(|_| islands.len() > 1) {
-            let mut island = Mark { at: *at, what: self.piece(what)? };
+            let mut island = Mark { at: *at, what: self.island(what)? };
             if let End::Settles { whole: Some(whole), .. } = &island.what.trace.end
                 && cells.contains(whole, *at)
             {

@@ -17,7 +17,9 @@ use crate::analysis::objects::components::Run;
 use crate::analysis::scan::components::{Grouped, bounds_of, cells_of};
 use crate::analysis::scan::error::Result;
 use crate::analysis::scan::marks::Mark;
+use crate::analysis::scan::trace::End;
 use crate::analysis::scan::work::Work;
+use crate::analysis::stepper::Stepper;
 use crate::pattern::Rect;
 use crate::pattern::block::{Block, set_bits};
 use crate::pattern::quadtree::Quadtree;
@@ -48,7 +50,7 @@ pub(super) struct Contents {
     pub objects: Vec<Found>,
     /// The cells that are in no object.
     pub other: Vec<Mark<Arc<Cells>>>,
-    /// Whether any group failed, so that more effort might find more.
+    /// Whether any group failed or any island's run was cut short, so that more effort might find more.
     pub is_doubtful: bool,
 }
 
@@ -61,7 +63,8 @@ pub(super) struct Separator<'a> {
 }
 
 impl<'a> Separator<'a> {
-    pub fn new(shapes: Shapes<'a>, effort: Effort, grid: Grid) -> Self {
+    pub fn new(stepper: &'a Stepper<'a>, work: &'a Work<'a>, effort: Effort, grid: Grid) -> Self {
+        let shapes = Shapes::new(stepper, work, effort.longest_island_period);
         let is_torus = grid.topology() == Topology::TORUS;
         let laps = [grid.width(), grid.height()].map(|side| side.filter(|_| is_torus));
         Self { shapes, groups: Groups::new(effort), laps }
@@ -138,7 +141,7 @@ impl<'a> Separator<'a> {
                     unrun.extend(island.iter().filter(|run| is_near(window, [run.left, run.y], 0)));
                 } else if matters(bounds, 0) {
                     self.trim();
-                    islands.push(Mark { at, what: self.shapes.piece(&shape(island, at))? });
+                    islands.push(Mark { at, what: self.shapes.island(&shape(island, at))? });
                 }
             }
         }
@@ -147,6 +150,7 @@ impl<'a> Separator<'a> {
             work.spend(size_of_val(&unrun.0[..]) as u64)?;
             contents.other.push(Mark { at: [0, 0], what: Arc::new(Cells(unrun.0.to_vec())) });
         }
+        contents.is_doubtful = islands.iter().any(|it| matches!(it.what.trace.end, End::Unknown));
         pieces.sort_by_key(in_reading_order);
         Ok([pieces, islands])
     }
@@ -201,7 +205,7 @@ impl<'a> Separator<'a> {
             }
             self.trim();
         }
-        contents.is_doubtful = !failed.is_empty();
+        contents.is_doubtful |= !failed.is_empty();
         // Each piece of an object may have found it.
         objects.sort_unstable_by_key(|object| (object.at, Arc::as_ptr(&object.what)));
         objects.dedup_by(|a, b| is_same(a, b));

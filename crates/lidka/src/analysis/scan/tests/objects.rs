@@ -148,6 +148,17 @@ fn objects_that_are_about_to_meet_are_told_apart() {
 }
 
 #[test]
+fn a_long_period_is_found_beside_cells_that_do_not_repeat() {
+    let oscillator = at(&read("xp160_3v", "B3/S2-i34q"), 0, 0);
+    // The longer row makes the cluster too large to run.
+    for dots in [3, 200] {
+        let row = (0..dots).map(|dot| ((2 * dot, -2), 1)).collect();
+        let found = checked_objects(&oscillator.union(&pattern_of(&row, oscillator.rule())));
+        assert_eq!(found.count("xp160_3v"), BigUint::ONE, "{dots}");
+    }
+}
+
+#[test]
 fn repeated_parts_are_examined_once() {
     let shuttle = life("queen-bee-shuttle").union(&life("r-pentomino").translated(0, 100));
     let many = tiled(&shuttle, 256, 60);
