@@ -7,7 +7,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Bits, Job, Pair, Shifts, Vector};
 
@@ -126,6 +126,40 @@ struct Avx2(__m256i);
 
 impl Vector for Pair<Avx2> {
     type Part = Avx2;
+
+    #[inline(always)]
+    fn occupied_lanes(self) -> u8 {
+        let [low, high]: [Avx2; 2] = cast(self);
+        !(low.blank_lanes() | high.blank_lanes() << 4)
+    }
+    #[inline(always)]
+    fn half_slide_up(self) -> Self {
+        let ([low, high], [middle, ends]) = (cast(self), straddling(self));
+        cast(unsafe {
+            [_mm256_alignr_epi8::<12>(low, ends), _mm256_alignr_epi8::<12>(high, middle)]
+        })
+    }
+    #[inline(always)]
+    fn half_slide_down(self) -> Self {
+        let ([low, high], [middle, ends]) = (cast(self), straddling(self));
+        cast(unsafe { [_mm256_alignr_epi8::<4>(middle, low), _mm256_alignr_epi8::<4>(ends, high)] })
+    }
+}
+
+/// Lanes 2 to 5, and lanes 6, 7, 0 and 1.
+#[inline(always)]
+fn straddling(vector: Pair<Avx2>) -> [__m256i; 2] {
+    let [low, high] = cast(vector);
+    unsafe {
+        [_mm256_permute2x128_si256::<0x21>(low, high), _mm256_permute2x128_si256::<0x21>(high, low)]
+    }
+}
+
+impl Avx2 {
+    #[inline(always)]
+    fn blank_lanes(self) -> u8 {
+        unsafe { _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(self.0, Self::splat(0).0))) as u8 }
+    }
 }
 
 impl Bits for Avx2 {
