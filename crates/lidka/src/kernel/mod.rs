@@ -20,6 +20,8 @@ pub(crate) mod gates;
 mod labels;
 pub(crate) mod leaf;
 pub(crate) mod logic;
+#[cfg(target_arch = "x86_64")]
+mod lookup;
 pub(crate) mod marks;
 mod planes;
 pub(crate) mod sweep;
@@ -27,8 +29,6 @@ pub(crate) mod symmetry;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tile;
-#[cfg(target_arch = "x86_64")]
-mod vbmi;
 mod vector;
 pub(crate) mod window;
 

@@ -15,7 +15,7 @@ pub(super) struct PlaneRule {
     pub form: Form,
     /// Takes the place of a [`Form::Table`] on windows, where the processor allows.
     #[cfg(target_arch = "x86_64")]
-    lookup: Option<super::vbmi::TableLookup>,
+    lookup: Option<super::lookup::TableLookup>,
     marks: Option<Marks>,
 }
 
@@ -34,7 +34,7 @@ impl PlaneRule {
         Some(Self {
             #[cfg(target_arch = "x86_64")]
             lookup: matches!(form, Form::Table(_))
-                .then(|| super::vbmi::TableLookup::new(&tables, cpu))
+                .then(|| super::lookup::TableLookup::new(&tables, cpu))
                 .flatten(),
             form,
             marks,

@@ -79,7 +79,7 @@ fn every_count_has_its_own_fate() {
 }
 
 #[test]
-fn other_tables_run_as_selectors() {
+fn other_rules_agree_with_their_tables() {
     for rule in ["B3/S2-i34q", "B2/S34H", "B13/S012V", "W110", "B02ek3-r/S1c4wz"] {
         agrees_with_its_table(rule);
     }

@@ -14,7 +14,7 @@ const MOST_FUSED_ENTRIES: usize = 1 << 14;
 pub(in crate::kernel) enum TreeRule {
     Fused(Fused),
     #[cfg(target_arch = "x86_64")]
-    Lookup(crate::kernel::vbmi::TreeLookup),
+    Lookup(crate::kernel::lookup::TreeLookup),
 }
 
 pub(in crate::kernel) struct Fused {
@@ -44,7 +44,8 @@ impl TreeRule {
                 (places[0], entries.iter().map(|entry| entry / node_length).collect())
             });
             let levels: Vec<_> = ranks.collect();
-            if let Some(lookup) = crate::kernel::vbmi::TreeLookup::new(&levels, states.into(), cpu)
+            if let Some(lookup) =
+                crate::kernel::lookup::TreeLookup::new(&levels, states.into(), cpu)
             {
                 return Self::Lookup(lookup);
             }

@@ -1,14 +1,11 @@
-//! Look-ups of 64 bytes at once, on processors with AVX-512 VBMI. Each type here exists only if the
-//! processor can run it, and stands in for portable code that gives the same answers.
-
-#![allow(unsafe_code)]
+//! Look-ups of 64 bytes at once, with AVX-512 VBMI.
 
 use std::arch::x86_64::*;
 
-use super::planes::AfterEach;
-use super::vector::{Cpu, CpuLevel};
-use super::window::{Span, Window, words_mut};
-use crate::rule::TruthTable;
+use super::PairTables;
+use crate::kernel::planes::AfterEach;
+use crate::kernel::vector::{Cpu, CpuLevel};
+use crate::kernel::window::{Span, Window, words_mut};
 
 fn is_available(cpu: Cpu) -> bool {
     cpu.level() == CpuLevel::Avx512 && is_x86_feature_detected!("avx512vbmi")
@@ -18,54 +15,24 @@ fn from_bytes(byte: impl FnMut(usize) -> u8) -> __m512i {
     bytemuck::cast::<[u8; 64], _>(std::array::from_fn(byte))
 }
 
-/// Any two-state rule, about five times as fast as its circuit.
-///
-/// Each cell of a row becomes a byte that holds it and its two neighbours. Two rows of those index a
-/// 64-byte table, which fits one register, and the third row picks a bit of the byte that is found.
-pub(super) struct TableLookup {
-    /// By odd generation: the tables for when the third row is above the pair, and below it.
+/// Each cell of a row becomes a byte that holds it and its two neighbours.
+pub(in crate::kernel) struct TableLookup {
+    /// By odd generation.
     tables: [[__m512i; 2]; 2],
     /// For each cell, the column where its byte begins.
     from_west_neighbour: __m512i,
 }
 
 impl TableLookup {
-    pub fn new(tables: &[TruthTable; 2], cpu: Cpu) -> Option<Self> {
-        // A row's bytes have the west cell lowest, and a table's index has it highest.
-        let index = |rows: [usize; 3]| {
-            rows.iter().fold(0, |index, &cells| {
-                index << 3 | usize::from((cells as u8).reverse_bits() >> 5)
-            })
-        };
-        let bytes = |table: &TruthTable, arrange: fn(usize, usize, usize) -> [usize; 3]| {
-            let lives =
-                |pair: usize, third| u8::from(table.get(index(arrange(pair % 8, pair / 8, third))));
-            from_bytes(|pair| (0..8).map(|third| lives(pair, third) << third).sum())
-        };
-        let both = |table| {
-            [
-                bytes(table, |upper, lower, third| [third, upper, lower]),
-                bytes(table, |upper, lower, third| [upper, lower, third]),
-            ]
-        };
+    pub fn new(tables: [PairTables; 2], cpu: Cpu) -> Option<Self> {
         is_available(cpu).then(|| Self {
-            tables: tables.each_ref().map(both),
+            tables: bytemuck::cast(tables),
             from_west_neighbour: from_bytes(|x| (x as u8).wrapping_sub(1)),
         })
     }
 
-    pub fn advance(&self, window: &mut Window, span: Span, after_each: Option<AfterEach>) {
-        // SAFETY: `new` found these instructions.
-        unsafe { self.advance_with_vbmi(window, span, after_each) }
-    }
-
     #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vbmi,bmi2")]
-    fn advance_with_vbmi(
-        &self,
-        window: &mut Window,
-        span: Span,
-        mut after_each: Option<AfterEach>,
-    ) {
+    pub fn advance(&self, window: &mut Window, span: Span, mut after_each: Option<AfterEach>) {
         /// Which of a window's words holds each row.
         const WORD: [u8; 128] = {
             let (mut words, mut y) = ([0; 128], 0);
@@ -130,7 +97,7 @@ fn occupied_rows(window: &Window) -> (usize, usize) {
 ///
 /// A node is a byte. The bits of the mask `in_table` join with a state to index a table, and the
 /// others name the table.
-pub(super) struct TreeLookup {
+pub(in crate::kernel) struct TreeLookup {
     levels: Vec<Level>,
     in_table: u8,
 }
