@@ -17,7 +17,6 @@ use crate::analysis::objects::components::Run;
 use crate::analysis::scan::components::{Grouped, bounds_of, cells_of};
 use crate::analysis::scan::error::Result;
 use crate::analysis::scan::marks::Mark;
-use crate::analysis::scan::trace::End;
 use crate::analysis::scan::work::Work;
 use crate::analysis::stepper::Stepper;
 use crate::pattern::Rect;
@@ -50,7 +49,7 @@ pub(super) struct Contents {
     pub objects: Vec<Found>,
     /// The cells that are in no object.
     pub other: Vec<Mark<Arc<Cells>>>,
-    /// Whether any group failed or any island's run was cut short, so that more effort might find more.
+    /// Whether a group failed or a piece has cells left over, so that more effort might find more.
     pub is_doubtful: bool,
 }
 
@@ -94,9 +93,13 @@ impl<'a> Separator<'a> {
                 .extend(moved(&piece.objects, *at).filter(|object| is_kept(first_cell(object))));
             if let Some(other) = &piece.other
                 && !is_grouped
-                && is_own(plus(*at, piece.first_cell))
             {
-                contents.other.push(Mark { at: *at, what: Arc::clone(other) });
+                // A piece may start in another window, and have an object in this one.
+                let bounds = piece.trace.boxes[0].map(|corner| plus(corner, *at));
+                contents.is_doubtful |= comes_near(window, bounds, 0);
+                if is_own(plus(*at, piece.first_cell)) {
+                    contents.other.push(Mark { at: *at, what: Arc::clone(other) });
+                }
             }
         }
         contents.objects.shrink_to_fit();
@@ -112,9 +115,6 @@ impl<'a> Separator<'a> {
         let is_small = |[low, high]: Bounds| {
             minus(high, low).iter().all(|&side| side < LARGEST_CLUSTER * reach)
         };
-        let matters = |[low, high]: Bounds, margin| {
-            is_near(window, [0, 1].map(|axis| 0.clamp(low[axis], high[axis])), margin)
-        };
         let shape = |runs: &[Run], corner| match window.cells.root().highest_state() {
             1 => cells_of(runs, corner, |_| std::iter::once((0, u64::MAX))),
             _ => cells_in(&window.cells, runs, corner),
@@ -125,7 +125,7 @@ impl<'a> Separator<'a> {
             work.check_time_at(index)?;
             self.trim();
             let bounds @ [corner, _] = bounds_of(cluster);
-            if !matters(bounds, 2 * GROUP_RADIUS * reach) {
+            if !comes_near(window, bounds, 2 * GROUP_RADIUS * reach) {
                 continue;
             } else if is_small(bounds) {
                 let found = self.shapes.cluster(&shape(cluster, corner))?;
@@ -139,7 +139,7 @@ impl<'a> Separator<'a> {
                 let bounds @ [at, _] = bounds_of(island);
                 if !is_small(bounds) {
                     unrun.extend(island.iter().filter(|run| is_near(window, [run.left, run.y], 0)));
-                } else if matters(bounds, 0) {
+                } else if comes_near(window, bounds, 0) {
                     self.trim();
                     islands.push(Mark { at, what: self.shapes.island(&shape(island, at))? });
                 }
@@ -150,7 +150,6 @@ impl<'a> Separator<'a> {
             work.spend(size_of_val(&unrun.0[..]) as u64)?;
             contents.other.push(Mark { at: [0, 0], what: Arc::new(Cells(unrun.0.to_vec())) });
         }
-        contents.is_doubtful = islands.iter().any(|it| matches!(it.what.trace.end, End::Unknown));
         pieces.sort_by_key(in_reading_order);
         Ok([pieces, islands])
     }
@@ -205,7 +204,7 @@ impl<'a> Separator<'a> {
             }
             self.trim();
         }
-        contents.is_doubtful |= !failed.is_empty();
+        contents.is_doubtful = !failed.is_empty();
         // Each piece of an object may have found it.
         objects.sort_unstable_by_key(|object| (object.at, Arc::as_ptr(&object.what)));
         objects.dedup_by(|a, b| is_same(a, b));
@@ -228,6 +227,11 @@ fn in_reading_order(piece: &Placed) -> (i64, i64) {
 /// Whether a position is within `margin` of a window's middle.
 fn is_near(window: &Window, at: Point, margin: i64) -> bool {
     at.iter().all(|at| (-window.half_middle - margin..window.half_middle + margin).contains(at))
+}
+
+/// The same for any part of a box.
+fn comes_near(window: &Window, [low, high]: Bounds, margin: i64) -> bool {
+    is_near(window, [0, 1].map(|axis| 0.clamp(low[axis], high[axis])), margin)
 }
 
 fn is_alive(cells: &Quadtree, [x, y]: Point) -> bool {

@@ -159,6 +159,18 @@ fn a_long_period_is_found_beside_cells_that_do_not_repeat() {
 }
 
 #[test]
+fn a_long_period_is_found_when_its_cluster_starts_in_another_window() {
+    let oscillator = at(&read("xp160_3v", "B3/S2-i34q"), 0, 0);
+    let row = (0..100).map(|dot| ((-2 * dot, -2), 1)).collect();
+    let (cluster, scan) = (oscillator.union(&pattern_of(&row, oscillator.rule())), Scan::default());
+    for x in [10, 522, 1034] {
+        let moved = cluster.translated(x, 100);
+        let found = Objects::new(&moved, &Work::new(&scan, &moved).unwrap(), Some(10)).unwrap();
+        assert_eq!(found.count("xp160_3v"), BigUint::ONE, "{x}");
+    }
+}
+
+#[test]
 fn repeated_parts_are_examined_once() {
     let shuttle = life("queen-bee-shuttle").union(&life("r-pentomino").translated(0, 100));
     let many = tiled(&shuttle, 256, 60);
